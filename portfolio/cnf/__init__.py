@@ -1,0 +1,1 @@
+"""Formulas, their DIMACS text, answers and generators."""

@@ -1,0 +1,55 @@
+"""Local search: probSAT for random formulas, clause weighting for structured ones."""
+
+from itertools import cycle
+from typing import Literal, NamedTuple
+
+from portfolio.cnf.answer import Answer, give_up, satisfied_by
+from portfolio.cnf.formula import Formula
+from portfolio.engines import Job, Traits
+
+TRAITS = Traits(version=1, refutes=False)
+
+# No one period of weight decay suits every family, so they take turns that grow.
+DECAY_PERIODS = (10, 4)
+FIRST_TURN_TICKS = 2_000_000
+
+
+class Options(NamedTuple):
+    scheme: Literal["auto", "probsat", "paws"] = "auto"
+
+
+def solve(job: Job, options: Options) -> Answer:
+    shortest, longest = job.formula.lengths()
+    uniform = shortest == longest > 2
+    formula = job.formula.normalised()
+    search = {"probsat": _probsat, "paws": _paws, "auto": _probsat if uniform else _paws}
+    if shortest > 2:
+        return satisfied_by(search[options.scheme](formula, job.seed))
+
+    from portfolio.search.propagator import Propagator
+
+    units = Propagator(formula)
+    if units.refuted:
+        return give_up("propagation leaves an empty clause")
+    return satisfied_by(units.model(search[options.scheme](units.residual(0), job.seed)))
+
+
+def _probsat(formula: Formula, seed: int) -> bytes:
+    from portfolio.search.probsat import ProbSat
+
+    walker = ProbSat(formula, seed)
+    walker.restart()
+    walker.run(2**62)
+    return walker.model()
+
+
+def _paws(formula: Formula, seed: int) -> bytes:
+    from portfolio.search.weighting import Paws
+
+    walker = Paws(formula, seed)
+    walker.restart()
+    periods = cycle(DECAY_PERIODS)
+    walker.period = next(periods)
+    while not walker.run(FIRST_TURN_TICKS + walker.ticks // 2):
+        walker.period = next(periods)
+    return walker.model()

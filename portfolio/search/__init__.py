@@ -1,0 +1,1 @@
+"""Search state shared by the engines and the feature probes."""

@@ -1,0 +1,1 @@
+../solvers.yaml

@@ -1,0 +1,1 @@
+"""The configured solvers, their adapters, and the processes that they run in."""

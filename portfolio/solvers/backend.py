@@ -1,0 +1,62 @@
+"""`pysat:` entries: the solvers that come with python-sat."""
+
+from collections.abc import Mapping
+from importlib.util import find_spec
+
+import pysat
+
+from portfolio.cnf.answer import UNSATISFIABLE, Answer, satisfied_by
+from portfolio.engines import Job
+from portfolio.solvers import native
+from portfolio.solvers.base import EntryError, Solver, unknown
+
+
+class BackEnd(Solver):
+    kind = "pysat"
+
+    def __init__(self, target: object, options: Mapping[str, object]) -> None:
+        self.target = _canonical_name(target)
+        self.proves = self.target in native.BACK_ENDS
+        self.options: dict[str, int] = {}
+        for name, value in sorted(options.items()):
+            if not self.proves:
+                raise EntryError("options", f"only {' and '.join(native.BACK_ENDS)} take options")
+            if not native.BACK_ENDS[self.target].has_option(name):
+                raise EntryError(f"options.{name}", f"{self.target} has no such option")
+            if not isinstance(value, int) or abs(value) >= 2**31:
+                raise EntryError(f"options.{name}", f"expected an integer, found {value!r}")
+            self.options[name] = int(value)
+
+    def identity(self) -> str:
+        return f"{self.target} {pysat.__version__} {self.options}"
+
+    def obstacle(self) -> str:
+        missing = self.target == "cms" and find_spec("pycryptosat") is None
+        return "pycryptosat is not installed" if missing else ""
+
+    def solve(self, job: Job) -> Answer:
+        if self.target in native.BACK_ENDS:
+            return native.BACK_ENDS[self.target]().solve(job, self.options)
+        from pysat.solvers import Solver as PySat
+
+        solver = PySat(name=self.target)
+        for clause in job.formula:
+            if not clause:
+                return UNSATISFIABLE
+            solver.add_clause(clause)
+        if not solver.solve():
+            return UNSATISFIABLE
+        values = bytes([False, *(literal > 0 for literal in solver.get_model() or ())])
+        return satisfied_by(values.ljust(job.formula.variables + 1, b"\0"))
+
+
+def _canonical_name(name: object) -> str:
+    if name in ("kissat404", "cadical300", "minisat22", "cms"):  # spares an import at start-up
+        return str(name)
+    from pysat.solvers import SolverNames
+
+    families = [names for names in vars(SolverNames).values() if isinstance(names, tuple)]
+    for names in families:
+        if name in names:
+            return "cms" if "cms" in names else names[-1]
+    raise EntryError("pysat", unknown("back end", name, [names[-1] for names in families]))

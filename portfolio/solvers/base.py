@@ -1,0 +1,56 @@
+"""What every entry of solvers.yaml offers, whatever runs behind it."""
+
+from abc import ABC, abstractmethod
+
+from portfolio.cnf.answer import Answer
+from portfolio.engines import Job
+
+
+class Solver(ABC):
+    """An entry. Its methods run in a worker process, where they may crash or never return."""
+
+    kind: str  # the key that selects this adapter
+    target: str  # the back end, engine or program
+    name = ""
+    enabled = True
+    answers = frozenset((True, False))  # the verdicts that count
+    proves = False
+    spawns = False
+
+    @abstractmethod
+    def solve(self, job: Job) -> Answer: ...
+
+    @abstractmethod
+    def identity(self) -> str:
+        """All that decides the solver's runtimes, its version included."""
+
+    def obstacle(self) -> str:
+        """Why it cannot run here; empty if it can."""
+        return ""
+
+    def preload(self) -> None:  # noqa: B027
+        """Import what `solve` needs, so that a long-lived supervisor's workers need not."""
+
+    @property
+    def verdicts(self) -> str:
+        return "+".join("sat" if each else "unsat" for each in sorted(self.answers, reverse=True))
+
+    @property
+    def fingerprint(self) -> str:
+        """Stored runs and trained models apply to a solver only while this stays the same."""
+        return f"{self.kind} {self.identity()} {self.verdicts}"
+
+
+class EntryError(Exception):
+    """A fault under one key of an entry. The loader adds the file and the entry's name."""
+
+    def __init__(self, key: str, cause: str) -> None:
+        super().__init__(f"key '{key}': {cause}")
+
+
+def unknown(what: str, name: object, known: list[str]) -> str:
+    from difflib import get_close_matches
+
+    if close := get_close_matches(str(name), known, 1):
+        return f"unknown {what} {name!r}; did you mean {close[0]!r}?"
+    return f"unknown {what} {name!r}; choose from: {', '.join(known) or 'none'}"

@@ -1,0 +1,1 @@
+"""Collects runs, fits the models, chooses the policy, and reports on it."""
