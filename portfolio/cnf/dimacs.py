@@ -4,24 +4,15 @@ import io
 import os
 import sys
 from codecs import BOM_UTF8
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from importlib import import_module
-from typing import NamedTuple
 
-from portfolio.cnf.formula import Formula
+from portfolio.cnf.instance import Instance, numbered
 from portfolio.cnf.scanner import Scanner
 from portfolio.errors import FormulaError
 
 CHUNK_BYTES = 1 << 18
 DECOMPRESSORS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma", b"\x5d\x00\x00": "lzma"}
-
-
-class Instance(NamedTuple):
-    """A formula as read. Its variable v is called `names[v]` in the file."""
-
-    formula: Formula
-    names: Sequence[int]
-    warnings: tuple[str, ...]
 
 
 def read(path: str | os.PathLike[str], relaxed: bool = False) -> Instance:
@@ -48,8 +39,7 @@ def parse(stream: io.BufferedIOBase, relaxed: bool = False) -> Instance:
         warnings = tuple(_reconcile_with_header(scanner, relaxed))
     except FormulaError as error:
         raise FormulaError(f"line {last_line}: {error}") from None
-    names = scanner.number_variables() or range(scanner.formula.variables + 1)
-    return Instance(scanner.formula, names, warnings)
+    return numbered(scanner.formula, max(scanner.declared_variables, scanner.highest), warnings)
 
 
 def _reconcile_with_header(scanner: Scanner, relaxed: bool) -> Iterator[str]:

@@ -6,7 +6,7 @@ from typing import BinaryIO
 import numpy as np
 
 from portfolio.cnf.answer import STATUS, Answer
-from portfolio.cnf.dimacs import Instance
+from portfolio.cnf.instance import Instance
 from portfolio.errors import OutputError
 
 UNASSIGNED = 2

@@ -1,13 +1,10 @@
 """Turns DIMACS text, fed in chunks cut anywhere, into a formula."""
 
 import re
-from array import array
 
 import cython
 from cython.cimports.libc.stdint import int64_t, uint64_t
 from cython.cimports.libc.string import memchr
-from cython.cimports.libcpp.algorithm import lower_bound, sort, unique
-from cython.cimports.libcpp.vector import vector
 from cython.cimports.portfolio.cnf.formula import Formula
 
 from portfolio.errors import FormulaError
@@ -16,8 +13,6 @@ MAX_VARIABLE = cython.declare(cython.uint, 2**31 - 1)
 MAX_CLAUSES = cython.declare(cython.longlong, 2**31 - 2)
 MAX_DIGITS = cython.declare(cython.int, 18)
 MAX_HEADER = 4096
-# With this many more variable numbers than literals, the variables are renumbered.
-SPARSE_GAP = 2**20
 
 HEADER = re.compile(rb"(?i)p[ \t]+cnf[ \t]+(\d+)[ \t]+(\d+)[ \t]*(?=[\r\nc])")
 
@@ -158,26 +153,6 @@ class Scanner:
 
     def error(self, cause: str) -> FormulaError:
         return FormulaError(f"line {self.line}: {cause}")
-
-    def number_variables(self) -> "array[int] | None":
-        """Set the formula's variable count. If it was renumbered, return each variable's name."""
-        literals = cython.cast(cython.p_uint, self.formula.literals.data())
-        count: int64_t = self.formula.literals.size()
-        variables = max(self.declared_variables, self.highest)
-        if variables <= count + SPARSE_GAP and variables < 2**30 - 2:
-            self.formula.variables = variables
-            return None
-        names = vector[cython.int](count + 1)
-        for i in range(count):
-            names[i] = literals[i] >> 1
-        sort(names.begin(), names.end())
-        names.erase(unique(names.begin(), names.end()), names.end())
-        for i in range(count):
-            name: cython.int = literals[i] >> 1
-            variable: cython.int = lower_bound(names.begin(), names.end(), name) - names.begin()
-            literals[i] = 2 * variable + (literals[i] & 1)
-        self.formula.variables = names.size() - 1
-        return array("i", names)
 
 
 @cython.cfunc

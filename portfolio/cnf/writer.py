@@ -37,7 +37,7 @@ def value_lines(model: bytes, names: Sequence[int]) -> Iterator[bytes]:
         if renumbered:
             name = names[variable]
         text.push_back(ord(" "))
-        append_literal(cython.address(text), name if model[variable] else -name)
+        append_literal(cython.address(text), name if model[variable] == 1 else -name)
         if text.size() - line_start > LINE_WIDTH - 12:
             text.push_back(ord("\n"))
             if text.size() > CHUNK_BYTES:

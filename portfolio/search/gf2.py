@@ -25,7 +25,8 @@ class Echelon:
         self.variables = variables
         self.width = len(variables)
         self.words = self.width // 64 + 1
-        self.columns = vector[cython.int](max(variables, default=0) + 1)
+        highest: cython.int = max(variables, default=0)
+        self.columns = vector[cython.int](highest + 1)
         for column in range(self.width):
             self.columns[variables[column]] = column
         self.pivots = vector[cython.int]()

@@ -19,6 +19,7 @@ cdef class Propagator:
     cdef int watch(self, int reference)
     cdef int propagate(self)
     cdef int assume(self, int code)
+    cdef bint try_literal(self, int code)
     cdef void backtrack(self, int level) noexcept
     cpdef Formula residual(self, int max_glue)
 

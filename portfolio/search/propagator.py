@@ -109,6 +109,17 @@ class Propagator:
         return 0
 
     @cython.cfunc
+    def try_literal(self, code: cython.int) -> cython.bint:
+        """Make a literal true and propagate. If that fails, leave all as it was."""
+        if self.values[code]:
+            return self.values[code] > 0
+        self.assume(code)
+        if self.propagate() == NO_CLAUSE:
+            return True
+        self.backtrack(self.level() - 1)
+        return False
+
+    @cython.cfunc
     @cython.exceptval(check=False)
     def backtrack(self, level: cython.int) -> cython.void:
         while self.level() > level:

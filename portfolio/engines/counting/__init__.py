@@ -38,7 +38,8 @@ def solve(job: Job, options: Options) -> Answer:
     constraints = found.constraints + found.other_clauses()
     exact = refutation.equalities(constraints)
     if (
-        refutation.refuted_by_divisibility(exact)
+        refutation.is_farkas_certificate(constraints, [1] * len(constraints))  # spares the LP
+        or refutation.refuted_by_divisibility(exact)
         or refutation.refuted_by_parity(exact)
         or refutation.refuted_by_relaxation(constraints, formula.variables, options.iterations)
     ):

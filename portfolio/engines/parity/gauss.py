@@ -35,7 +35,7 @@ class GaussJordan(Cdcl):
         self.totals = vector[cython.int]()
         self.explanation = vector[cython.int]()
         self.words = len(names) // 64 + 1
-        self.rows = vector[uint64_t](len(reduced) * self.words)
+        self.rows = vector[uint64_t](cython.cast(cython.size_t, len(reduced) * self.words))
         self.unassigned = vector[uint64_t](self.words)
         self.true = vector[uint64_t](self.words)
         for variables, total in reduced:

@@ -12,7 +12,6 @@ from cython.cimports.libc.stdint import int64_t, uint64_t
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.portfolio.cnf.bits import draw_unit, mix, prefetch
 from cython.cimports.portfolio.cnf.formula import Formula
-from cython.cimports.portfolio.search.arena import NO_CLAUSE
 from cython.cimports.portfolio.search.propagator import Propagator
 from cython.cimports.portfolio.search.ranking import Ranked, keep_lowest
 
@@ -152,16 +151,6 @@ class Decimator(Propagator):
             if not (self.try_literal(code) or self.try_literal(code ^ 1)):
                 return False
         return True
-
-    @cython.cfunc
-    def try_literal(self, code: cython.int) -> cython.bint:
-        if self.values[code]:
-            return self.values[code] > 0
-        self.assume(code)
-        if self.propagate() == NO_CLAUSE:
-            return True
-        self.backtrack(self.level() - 1)
-        return False
 
     @cython.cfunc
     def release(self, count: cython.size_t) -> cython.int:

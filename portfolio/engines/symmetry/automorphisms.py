@@ -71,7 +71,9 @@ class Automorphisms:
         columns are interchangeable, they are therefore the swaps of neighbours.
         """
         self.follow_first_path(0)
-        order = [*self.base, *reversed([*self.leaf])]
+        order: list[int] = self.base
+        leaf: list[int] = self.leaf
+        order.extend(reversed(leaf))
         ranks = {code: rank for rank, code in reversed(list(enumerate(order)))}
         generators = []
         orbits: list[list[int]] = [[] for _ in range(self.base.size())]

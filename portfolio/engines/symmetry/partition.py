@@ -96,7 +96,7 @@ class Partition:
             self.starts[vertex] += self.starts[vertex - 1]
         self.neighbours.resize(self.starts.back())
         starts, neighbours = self.starts.data(), self.neighbours.data()
-        vertices = self.literals
+        vertices: cython.int = self.literals
         for clause in range(formula.count()):
             codes, size = formula.begin(clause), formula.size(clause)
             for i in range(size):

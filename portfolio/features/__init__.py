@@ -1,0 +1,1 @@
+"""Measures a formula. `catalogue` names every feature; one module computes each group."""

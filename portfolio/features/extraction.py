@@ -1,0 +1,46 @@
+"""Computes groups of features, and times each."""
+
+import math
+import time
+from collections.abc import Iterable, Iterator
+from importlib import import_module
+from typing import NamedTuple
+
+from portfolio.cnf.answer import Answer
+from portfolio.cnf.formula import Formula
+from portfolio.errors import PortfolioError
+from portfolio.features.catalogue import GROUPS, feature_names
+from portfolio.features.subject import Subject
+
+
+class Measured(NamedTuple):
+    """One group. A value that could not be computed is None."""
+
+    group: str
+    values: dict[str, float | None]
+    seconds: float
+    answer: Answer | None  # if this group's probe solved the formula
+
+
+def known_groups(names: Iterable[str] | None) -> list[str]:
+    """The groups asked for, in the catalogue's order. `cheap` stands for the cheap ones."""
+    wanted = set(GROUPS if names is None else [names] if isinstance(names, str) else names)
+    if strangers := wanted - {"cheap", *GROUPS}:
+        choices = ", ".join(["cheap", *GROUPS])
+        raise PortfolioError(f"unknown feature group {min(strangers)!r}; choose from: {choices}")
+    return [name for name in GROUPS if name in wanted or (GROUPS[name].cheap and "cheap" in wanted)]
+
+
+def measure(formula: Formula, groups: Iterable[str], seed: int = 0) -> Iterator[Measured]:
+    """The first group's time includes normalising the formula."""
+    started = time.perf_counter()
+    subject = Subject(formula, seed)
+    for group in groups:
+        module, function = GROUPS[group].function.split(".")
+        names = feature_names([group])
+        subject.answer = None
+        values = getattr(import_module(f"portfolio.features.{module}"), function)(subject)
+        finite = [float(value) if math.isfinite(value) else None for value in values]
+        named = dict(zip(names, finite, strict=True)) if finite else dict.fromkeys(names)
+        yield Measured(group, named, time.perf_counter() - started, subject.answer)
+        started = time.perf_counter()
