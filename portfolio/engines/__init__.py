@@ -21,6 +21,7 @@ class Traits(NamedTuple):
     refutes: bool = True
     proves: bool = False
     transforms: bool = False
+    gives_up: bool = True
 
 
 class Job(NamedTuple):

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib import import_module
 from typing import NamedTuple
 
@@ -31,15 +31,26 @@ def known_groups(names: Iterable[str] | None) -> list[str]:
     return [name for name in GROUPS if name in wanted or (GROUPS[name].cheap and "cheap" in wanted)]
 
 
-def measure(formula: Formula, groups: Iterable[str], seed: int = 0) -> Iterator[Measured]:
+def preload(groups: Iterable[str]) -> None:
+    """Import the groups' code, which is no part of their cost."""
+    for group in groups:
+        _function(group)
+
+
+def _function(group: str) -> Callable[[Subject], list[float]]:
+    module, function = GROUPS[group].function.split(".")
+    return getattr(import_module(f"portfolio.features.{module}"), function)
+
+
+def measure(formula: Formula, groups: Sequence[str], seed: int = 0) -> Iterator[Measured]:
     """The first group's time includes normalising the formula."""
+    preload(groups)
     started = time.perf_counter()
     subject = Subject(formula, seed)
     for group in groups:
-        module, function = GROUPS[group].function.split(".")
         names = feature_names([group])
         subject.answer = None
-        values = getattr(import_module(f"portfolio.features.{module}"), function)(subject)
+        values = _function(group)(subject)
         finite = [float(value) if math.isfinite(value) else None for value in values]
         named = dict(zip(names, finite, strict=True)) if finite else dict.fromkeys(names)
         yield Measured(group, named, time.perf_counter() - started, subject.answer)

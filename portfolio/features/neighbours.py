@@ -72,15 +72,16 @@ class Sampler:
             self.clashing(self.draw(), self.clause_stamps.data(), self.stamp)
             degree: cython.int = self.found.size()
             tried = min(degree, MAX_NEIGHBOURS_TRIED)
-            inner = 0.0
+            inner: int64_t = 0
             for i in range(tried):
                 visit += 1
                 self.clashing(self.found[i * cython.cast(int64_t, degree) // tried], joined.data(), visit)
                 for place in range(degree, self.found.size()):
-                    inner += self.clause_stamps[self.found[place]] == self.stamp
+                    if self.clause_stamps[self.found[place]] == self.stamp:
+                        inner += 1
                 self.found.resize(degree)
             degrees.push_back(degree)
-            densities.push_back((2 + inner / tried) / (degree + 1) if degree else 0.0)
+            densities.push_back((2 + 1.0 * inner / tried) / (degree + 1) if degree else 0.0)
         return degrees, densities
 
     @cython.cfunc

@@ -4,6 +4,7 @@ import numpy as np
 
 from portfolio.features.statistics import stats
 from portfolio.features.subject import Subject
+from portfolio.search.linear import Relaxation
 
 MAX_LITERALS = 50_000
 ITERATIONS = 2_000
@@ -12,8 +13,6 @@ ITERATIONS = 2_000
 def lp(subject: Subject) -> list[float]:
     if not subject.n or subject.formula.literal_count > MAX_LITERALS:
         return []
-    from portfolio.search.linear import Relaxation
-
     numbers = {variable: number for number, variable in enumerate(subject.used.tolist(), 1)}
     numbers |= {-variable: -number for variable, number in numbers.items()}
     clauses = [([numbers[literal] for literal in clause], 1) for clause in subject.formula]

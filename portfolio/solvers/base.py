@@ -1,6 +1,7 @@
 """What every entry of solvers.yaml offers, whatever runs behind it."""
 
 from abc import ABC, abstractmethod
+from functools import cached_property
 
 from portfolio.cnf.answer import Answer
 from portfolio.engines import Job
@@ -16,6 +17,7 @@ class Solver(ABC):
     answers = frozenset((True, False))  # the verdicts that count
     proves = False
     spawns = False
+    gives_up = False  # on formulas that it does not suit
 
     @abstractmethod
     def solve(self, job: Job) -> Answer: ...
@@ -28,14 +30,16 @@ class Solver(ABC):
         """Why it cannot run here; empty if it can."""
         return ""
 
-    def preload(self) -> None:  # noqa: B027
-        """Import what `solve` needs, so that a long-lived supervisor's workers need not."""
+    @property
+    def complete(self) -> bool:
+        """Whether it answers every formula, given time."""
+        return len(self.answers) == 2 and not self.gives_up
 
     @property
     def verdicts(self) -> str:
         return "+".join("sat" if each else "unsat" for each in sorted(self.answers, reverse=True))
 
-    @property
+    @cached_property
     def fingerprint(self) -> str:
         """Stored runs and trained models apply to a solver only while this stays the same."""
         return f"{self.kind} {self.identity()} {self.verdicts}"

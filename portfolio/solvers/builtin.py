@@ -21,6 +21,7 @@ class Engine(Solver):
         self.options = _checked_options(module.Options, options)
         self.then = then
         self.proves = self.traits.proves
+        self.gives_up = self.traits.gives_up
         self.spawns = then is not None and then.spawns
         able = {True: self.traits.satisfies, False: self.traits.refutes}
         self.answers = frozenset(verdict for verdict in able if able[verdict])

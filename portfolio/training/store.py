@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from portfolio.errors import TrainingError
+from portfolio.features.catalogue import GROUPS
 from portfolio.solvers.runs import Outcome, Run
 
 FORMAT_VERSION = 1
@@ -21,10 +22,20 @@ CREATE TABLE features (
     formula TEXT, name TEXT, version INTEGER, features TEXT NOT NULL, seconds REAL NOT NULL,
     verdict INTEGER, PRIMARY KEY (formula, name, version)
 );
+CREATE TABLE files (checksum TEXT PRIMARY KEY, formula TEXT NOT NULL, literals INTEGER NOT NULL);
 CREATE TABLE settings (name TEXT PRIMARY KEY, value NOT NULL);
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
+
+
+class Entry(NamedTuple):
+    """A training formula."""
+
+    digest: str
+    literals: int
+    name: str
+    group: str
 
 
 class StoredGroup(NamedTuple):
@@ -57,6 +68,9 @@ class Store:
             self._connection.executescript(SCHEMA)
         elif version != FORMAT_VERSION:
             raise TrainingError(f"{self._path}: not a run store of format {FORMAT_VERSION}")
+        # With a log, a commit survives a killed process and need not wait for the disk.
+        self._query("PRAGMA journal_mode = WAL")
+        self._query("PRAGMA synchronous = NORMAL")
 
     def __enter__(self) -> Self:
         return self
@@ -81,19 +95,28 @@ class Store:
         insert = "INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?)"
         self._query(insert, digest, fingerprint, run.outcome.value, run.seconds, run.note)
 
-    def group(self, digest: str, name: str, version: int) -> StoredGroup | None:
-        select = (
-            "SELECT features, seconds, verdict FROM features "
-            "WHERE formula = ? AND name = ? AND version = ?"
-        )
-        for values, seconds, verdict in self._query(select, digest, name, version):
-            return StoredGroup(json.loads(values), seconds, None if verdict is None else bool(verdict))
-        return None
+    def groups(self, digest: str) -> dict[str, StoredGroup]:
+        """Those of today's versions, by name."""
+        select = "SELECT name, version, features, seconds, verdict FROM features WHERE formula = ?"
+        return {
+            name: StoredGroup(json.loads(values), seconds, {1: True, 0: False}.get(verdict))
+            for name, version, values, seconds, verdict in self._query(select, digest)
+            if name in GROUPS and GROUPS[name].version == version
+        }
 
-    def add_group(self, digest: str, name: str, version: int, group: StoredGroup) -> None:
+    def add_groups(self, digest: str, groups: Mapping[str, StoredGroup]) -> None:
         insert = "INSERT OR REPLACE INTO features VALUES (?, ?, ?, ?, ?, ?)"
-        values = json.dumps(group.values, separators=(",", ":"))
-        self._query(insert, digest, name, version, values, group.seconds, group.verdict)
+        for name, (values, *rest) in groups.items():
+            text = json.dumps(values, separators=(",", ":"))
+            self._query(insert, digest, name, GROUPS[name].version, text, *rest)
+
+    def file(self, checksum: str) -> tuple[str, int] | None:
+        """The digest and literal count of the formula in a file with these bytes."""
+        rows = self._query("SELECT formula, literals FROM files WHERE checksum = ?", checksum)
+        return rows[0] if rows else None
+
+    def add_file(self, checksum: str, digest: str, literals: int) -> None:
+        self._query("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", checksum, digest, literals)
 
     def setting(self, name: str, first: float) -> float:
         """A value that is fixed the first time it is asked for."""

@@ -1,7 +1,5 @@
 """Reasons with the XOR constraints that hide in the clauses."""
 
-from collections.abc import Sequence
-from itertools import product
 from typing import Annotated, NamedTuple
 
 from portfolio.cnf.answer import UNSATISFIABLE, Answer, give_up, satisfied_by
@@ -25,6 +23,7 @@ class Options(NamedTuple):
 def solve(job: Job, options: Options) -> Answer | Handoff:
     if job.formula.literal_count > MAX_LITERALS:
         return give_up("the formula is too large to search for XORs")
+    from portfolio.cnf.encodings import xor
     from portfolio.engines.parity.xors import Xors
     from portfolio.search.gf2 import Echelon
 
@@ -47,9 +46,9 @@ def solve(job: Job, options: Options) -> Answer | Handoff:
         return satisfied_by(system.complete(bytes(formula.variables + 1)))
     system.reduce(len(inner))
     derived = list(system.equations(len(inner)))
-    short = [xor for xor in derived if len(xor[0]) <= SHORT]
-    long = [xor for xor in derived if len(xor[0]) > SHORT]
-    clauses = [clause for xor in short for clause in _clauses(*xor)]
+    short = [equation for equation in derived if len(equation[0]) <= SHORT]
+    long = [equation for equation in derived if len(equation[0]) > SHORT]
+    clauses = [clause for equation in short for clause in xor(*equation)]
     rest.extend(clauses)
     if not long:
         return Handoff(rest, system.complete)
@@ -69,12 +68,3 @@ def solve(job: Job, options: Options) -> Answer | Handoff:
     if len(extended.normalised()) == len(formula):
         return give_up("elimination derives nothing new")
     return Handoff(extended.normalised(), bytes)
-
-
-def _clauses(variables: Sequence[int], total: int) -> list[list[int]]:
-    """One clause against each assignment with the wrong sum."""
-    return [
-        [-variable if value else variable for variable, value in zip(variables, row, strict=True)]
-        for row in product((0, 1), repeat=len(variables))
-        if sum(row) % 2 != total
-    ]

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, NamedTuple
 from portfolio.cnf.answer import UNSATISFIABLE, Answer, satisfied_by
 from portfolio.engines import Job, Traits
 
-TRAITS = Traits(version=1, proves=True)
+TRAITS = Traits(version=1, proves=True, gives_up=False)
 
 Rule = Literal["bp", "sp", "embp-l", "emsp-l", "embp-g", "emsp-g", "count"]
 

@@ -1,0 +1,75 @@
+"""Fits the tree experts: one ensemble for all solvers, since their runtimes move together."""
+
+import numpy as np
+from sklearn.ensemble import ExtraTreesRegressor
+
+from portfolio.hardness.model import MISSING, Array, ForestExperts
+from portfolio.hardness.observations import Observations, deviation_of, imputed
+
+TREES = 100
+LEAF_ROWS = 2
+FEATURE_SHARE = 0.3
+SCALE = 0.25  # how far a formula's log-runtime lies from a neighbour's
+BEYOND_CAP = 1.0  # the least that a censored run is taken to last past its cap, in a forecast
+
+
+def fit_forest(inputs: Array, seen: Observations) -> ForestExperts:
+    inputs = np.nan_to_num(inputs, nan=MISSING)
+    hopeless = seen.quit | seen.never
+    targets = _with_censored_imputed(inputs, seen, hopeless)
+    ensemble = _ensemble(TREES, inputs, _split_targets(targets, seen.censored | hopeless))
+
+    trees = [estimator.tree_ for estimator in ensemble.estimators_]
+    roots = np.cumsum([0] + [tree.node_count for tree in trees[:-1]])
+    children = []
+    for root, tree in zip(roots, trees, strict=True):
+        pairs = np.column_stack([tree.children_left, tree.children_right])
+        children.append(root + np.where(pairs < 0, np.arange(len(pairs))[:, None], pairs))
+    location = np.where(seen.censored, np.maximum(targets, seen.times + BEYOND_CAP), targets)
+    return ForestExperts(
+        roots=roots.astype(np.int32),
+        feature=np.concatenate([tree.feature for tree in trees]).clip(min=0).astype(np.int16),
+        threshold=np.concatenate([_rounded_down(tree.threshold) for tree in trees]),
+        children=np.concatenate(children).astype(np.int32),
+        leaves=(roots + ensemble.apply(inputs)).astype(np.int32),
+        satisfiable=np.nan_to_num(seen.satisfiable, nan=0.5).astype(np.float32),
+        targets=targets.astype(np.float32),
+        location=np.where(hopeless, np.inf, location).astype(np.float32),
+        quits=seen.quit.astype(np.float32),
+        quit_time=seen.times.astype(np.float32),
+        scale=np.full(seen.times.shape[1], SCALE, np.float32),
+    )
+
+
+def _ensemble(trees: int, inputs: Array, targets: Array) -> ExtraTreesRegressor:
+    ensemble = ExtraTreesRegressor(
+        trees, min_samples_leaf=LEAF_ROWS, max_features=FEATURE_SHARE, random_state=0
+    )
+    return ensemble.fit(inputs, targets if targets.shape[1] > 1 else targets[:, 0])
+
+
+def _split_targets(times: Array, unanswered: Array) -> Array:
+    """Splits should part the formulas by who wins, and not only by how hard they are."""
+    if times.shape[1] == 1:
+        return times
+    penalised = times + unanswered
+    regret = (penalised - penalised.min(axis=1, keepdims=True)).clip(max=2)
+    return np.column_stack([times, regret])
+
+
+def _with_censored_imputed(inputs: Array, seen: Observations, hopeless: Array) -> Array:
+    """A run with no hope of an answer stands a decade above the longest."""
+    times = targets = np.where(hopeless, seen.times.max() + 1, seen.times)
+    censored = seen.censored & ~hopeless
+    for _ in range(2 if censored.any() else 0):
+        mean = _ensemble(TREES // 8, inputs, targets).predict(inputs).reshape(times.shape)
+        # A formula is about half of its own leaf, which halves its residual.
+        deviation = deviation_of(2 * (targets - mean), ~hopeless)
+        targets = imputed(times, censored, mean, deviation)
+    return targets
+
+
+def _rounded_down(thresholds: Array) -> Array:
+    """To single precision, such that every single-precision input takes the same branch."""
+    rounded = thresholds.astype(np.float32)
+    return np.where(rounded > thresholds, np.nextafter(rounded, np.float32(-np.inf)), rounded)
