@@ -3,6 +3,7 @@
 PORTFOLIO_CHECKED=1 builds them with bounds checks on.
 """
 
+import compileall
 import os
 from pathlib import Path
 
@@ -24,6 +25,9 @@ kernels = [
     for path in sorted(Path("portfolio").rglob("*.py"))
     if "\nimport cython\n" in path.read_text(encoding="utf-8")
 ]
+
+# An editable install gets no bytecode from pip, and may not be allowed to write its own.
+compileall.compile_dir("portfolio", quiet=1)
 
 setup(
     ext_modules=cythonize(

@@ -21,5 +21,19 @@ class ModelError(PortfolioError):
     """A trained model cannot be used."""
 
 
+class ProofError(PortfolioError):
+    """A proof cannot be written."""
+
+
 class TrainingError(PortfolioError):
     """Training cannot go on."""
+
+
+def as_ours(error: Exception) -> Exception:
+    """What the machine refuses is an error that a user can mend, too."""
+    if isinstance(error, MemoryError):
+        return PortfolioError("out of memory")
+    if isinstance(error, OSError):
+        cause = error.strerror or str(error)
+        return PortfolioError(f"{error.filename}: {cause}" if error.filename else cause)
+    return error

@@ -127,10 +127,11 @@ _GROUPS = (
         (
             Feature("xor_share", "share of clauses in XORs of three or more variables"),
             Feature("xors_per_variable", "XORs of any length/n"),
-            Feature("cardinality_share", "share of clauses in cardinality constraints"),
+            Feature("cardinality_share", "share of sampled clauses in cardinality constraints"),
             Feature("at_most_one_groups", "at-most-one constraints of three or more literals"),
             *_summary("cardinality_size", "literals of a cardinality constraint", "", STATS),
-            Feature("symmetric_share", "share of literals that colour refinement leaves in a class"),
+            Feature("symmetric_share", "share of literals with a mate after colour refinement"),
+            Feature("colours_stable", "1 if refinement stopped splitting within its budget"),
             *_summary("colour_class", "size of such a class", "", STATS),
         ),
     ),
@@ -225,6 +226,7 @@ _GROUPS = (
 )
 
 GROUPS = {group.name: group for group in _GROUPS}
+VERSIONS = {group.name: group.version for group in _GROUPS}
 
 
 def feature_names(groups: Iterable[str]) -> list[str]:

@@ -22,9 +22,20 @@ class Measured(NamedTuple):
     answer: Answer | None  # if this group's probe solved the formula
 
 
+class Features(NamedTuple):
+    features: dict[str, float | None]
+    costs: dict[str, float]  # seconds, by group
+
+
+def extract(formula: Formula, groups: Sequence[str], seed: int = 0) -> Features:
+    measured = list(measure(formula, groups, seed))
+    values = {name: value for each in measured for name, value in each.values.items()}
+    return Features(values, {each.group: each.seconds for each in measured})
+
+
 def known_groups(names: Iterable[str] | None) -> list[str]:
     """The groups asked for, in the catalogue's order. `cheap` stands for the cheap ones."""
-    wanted = set(GROUPS if names is None else [names] if isinstance(names, str) else names)
+    wanted = set(GROUPS if names is None else names)
     if strangers := wanted - {"cheap", *GROUPS}:
         choices = ", ".join(["cheap", *GROUPS])
         raise PortfolioError(f"unknown feature group {min(strangers)!r}; choose from: {choices}")

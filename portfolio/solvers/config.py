@@ -30,6 +30,10 @@ def load_solvers(path: str | os.PathLike[str] | None = None) -> dict[str, Solver
 
 def pick(solvers: dict[str, Solver], name: str) -> Solver:
     """The entry that a user asked for by name, enabled or not."""
+    if name.startswith("features:"):
+        from portfolio.solvers.probes import Probe
+
+        return Probe(name.removeprefix("features:"))
     if name not in solvers:
         raise ConfigError(unknown("solver", name, list(solvers)))
     if obstacle := solvers[name].obstacle():

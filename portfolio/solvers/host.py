@@ -7,18 +7,18 @@ with its caller: the kernel sends it SIGIO when the caller's end of a pipe close
 
 import atexit
 import fcntl
+import hashlib
 import os
 import pickle
 import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, TypeVar
 
-from portfolio.errors import PortfolioError
+from portfolio.errors import PortfolioError, as_ours
 from portfolio.solvers.processes import Supervisor, describe_exit
 
-P = ParamSpec("P")
 T = TypeVar("T")
 
 BOOT = (
@@ -29,17 +29,25 @@ _idle: list["Host"] = []
 _all: set["Host"] = set()
 
 
-def call(
-    function: Callable[Concatenate[Supervisor, P], T], *args: P.args, **keywords: P.kwargs
-) -> T:
-    """`function(supervisor, ...)` in a host that no other thread is using."""
-    request = pickle.dumps((function, args, keywords), pickle.HIGHEST_PROTOCOL)
+class Shared:
+    """A large argument that a host keeps until the next one, so that it is sent only once."""
+
+    def __init__(self, value: object) -> None:
+        self.data = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+        self.key = hashlib.sha256(self.data).digest()
+
+
+def call(function: Callable[..., T], *args: object) -> T:
+    """`function(supervisor, *args)` in a host that no other thread is using.
+
+    The first argument may be `Shared`; the function then gets its value.
+    """
     try:
         host = _idle.pop()
     except IndexError:
         host = Host()
     try:
-        result, error = host.exchange(request)
+        result, error = host.exchange(function, args)
     except BaseException:
         host.close()
         raise
@@ -71,9 +79,15 @@ class Host:
         os.close(watched)
         assert self._process.stdin and self._process.stdout
         self._requests, self._replies = self._process.stdin, self._process.stdout
+        self._kept = b""
         _all.add(self)
 
-    def exchange(self, request: bytes) -> tuple[Any, Exception | None]:
+    def exchange(self, function: object, args: tuple[Any, ...]) -> tuple[Any, Exception | None]:
+        shared = None  # else the value's pickle, which is left out if the host has it
+        if args and isinstance(args[0], Shared):
+            shared = b"" if args[0].key == self._kept else args[0].data
+            self._kept, args = args[0].key, args[1:]
+        request = pickle.dumps((function, shared, args), pickle.HIGHEST_PROTOCOL)
         try:
             self._requests.write(request)
             self._requests.flush()
@@ -117,13 +131,15 @@ os.register_at_fork(after_in_child=_after_fork)
 def serve(lifeline: int) -> None:
     fcntl.fcntl(lifeline, fcntl.F_SETOWN, os.getpid())
     fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+    kept = None
     with Supervisor() as supervisor, suppress(EOFError, BrokenPipeError):
         while True:
-            function, args, keywords = pickle.load(sys.stdin.buffer)
+            function, shared, args = pickle.load(sys.stdin.buffer)
+            kept = pickle.loads(shared) if shared else kept
             try:
-                reply = function(supervisor, *args, **keywords), None
+                reply = function(supervisor, *(args if shared is None else (kept, *args))), None
             except Exception as error:
-                reply = None, error
+                reply = None, as_ours(error)
             pickle.dump(reply, sys.stdout.buffer, pickle.HIGHEST_PROTOCOL)
             sys.stdout.buffer.flush()
-            del args, keywords, reply
+            del args, reply

@@ -8,7 +8,7 @@ import ctypes
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from ctypes import c_bool, c_char_p, c_int, c_uint64, c_void_p
+from ctypes import c_bool, c_char_p, c_int, c_size_t, c_uint64, c_void_p
 from functools import cache
 from typing import Any
 
@@ -67,6 +67,9 @@ class _Native(ABC):
             return give_up("it reached a limit of its own")
         if job.proof:
             self.flush_proof()
+            # CaDiCaL may leave the empty clause out; a second one does no harm.
+            write = _function("fwrite", c_size_t, c_char_p, c_size_t, c_size_t, c_void_p)
+            write(b"a\0", 1, 2, stream)
             lost = _function("ferror", c_int, c_void_p)(stream)
             _check_errno(failed=_function("fclose", c_int, c_void_p)(stream) or lost)
         return UNSATISFIABLE

@@ -99,7 +99,7 @@ class Supervisor:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.end(*self._workers)
+        self.end_all()
         os.close(self._lifeline)
         os.waitpid(self._guardian, 0)
 
@@ -140,6 +140,9 @@ class Supervisor:
                 by_pipe[pipe]._receive()
                 if by_pipe[pipe].done:
                     return by_pipe[pipe]
+
+    def end_all(self) -> None:
+        self.end(*self._workers)
 
     def end(self, *workers: Worker) -> None:
         with _signals_held():

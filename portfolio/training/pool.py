@@ -2,15 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from tqdm import tqdm
 
 from portfolio.errors import PortfolioError
 from portfolio.solvers import host
-from portfolio.solvers.processes import Supervisor
 
-P = ParamSpec("P")
 T = TypeVar("T")
 Item = TypeVar("Item")
 
@@ -34,15 +32,13 @@ class Pool:
             self._client.close()
         host.close_all()
 
-    def call(
-        self, function: Callable[Concatenate[Supervisor, P], T], *args: P.args, **keywords: P.kwargs
-    ) -> T:
+    def call(self, function: Callable[..., T], *args: object) -> T:
         """`function(supervisor, ...)` on some machine. Dask repeats it if that machine is lost."""
         if self._closed:
             raise PortfolioError("the work was stopped")
         if self._client is None:
-            return host.call(function, *args, **keywords)
-        return self._client.submit(host.call, function, *args, pure=False, **keywords).result()
+            return host.call(function, *args)
+        return self._client.submit(host.call, function, *args, pure=False).result()
 
     def each(self, task: Callable[[Item], T], items: Sequence[Item], label: str) -> Iterator[T]:
         """Results as they come, under a progress bar."""

@@ -8,9 +8,10 @@ from portfolio.engines import Job, Traits
 TRAITS = Traits(version=1, satisfies=False)
 
 MAX_LITERALS = 5_000_000
-MAX_PROBED_LITERALS = 100_000
+MAX_PROBED_LITERALS = 40_000
 MAX_ROWS = 30_000
 MIN_SHARE = 0.6  # of the clauses, in cardinality constraints
+MIN_DEMAND_SHARE = 0.4
 TICKS_PER_LITERAL = 20
 
 
@@ -21,17 +22,21 @@ class Options(NamedTuple):
 def solve(job: Job, options: Options) -> Answer:
     if job.formula.literal_count > MAX_LITERALS:
         return give_up("the formula is too large to search for cardinality constraints")
-    from portfolio.engines.counting.cardinality import Cardinalities, with_implied_binaries
+    from portfolio.engines.counting import cardinality
 
-    formula = job.formula.normalised()
-    ticks = 10**5 + TICKS_PER_LITERAL * formula.literal_count
-    found = Cardinalities(formula, ticks)
-    if found.covered_count < MIN_SHARE * len(formula) and ticks < 20 * MAX_PROBED_LITERALS:
-        formula = with_implied_binaries(formula, ticks // 4)
-        found = Cardinalities(formula, ticks + TICKS_PER_LITERAL * formula.literal_count)
-    rows = len(formula) - found.covered_count + len(found.constraints)
-    if not found.constraints or found.covered_count < MIN_SHARE * len(formula) or rows > MAX_ROWS:
+    direct = cardinality.sampled_share(job.formula) >= MIN_SHARE
+    if not direct and job.formula.literal_count > MAX_PROBED_LITERALS:
         return give_up("few clauses encode cardinality constraints")
+    formula = job.formula.normalised()
+    if not direct:
+        formula = cardinality.with_implied_binaries(formula, 25_000 + 5 * formula.literal_count)
+        if cardinality.sampled_share(formula) < MIN_SHARE:
+            return give_up("few clauses encode cardinality constraints")
+    found = cardinality.Cardinalities(formula, 10**5 + TICKS_PER_LITERAL * formula.literal_count)
+    if found.demand_share() < MIN_DEMAND_SHARE:
+        return give_up("the other clauses demand little of the cardinality constraints")
+    if len(formula) - found.covered_count + len(found.constraints) > MAX_ROWS:
+        return give_up("the linear relaxation is too large")
 
     from portfolio.engines.counting import refutation
 

@@ -5,13 +5,15 @@ from typing import NamedTuple
 import cython
 from cython.cimports.libc.stdint import int64_t
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.portfolio.cnf.bits import decode
+from cython.cimports.portfolio.cnf.bits import decode, encode
 from cython.cimports.portfolio.cnf.clauseset import ClauseSet
 from cython.cimports.portfolio.cnf.formula import Formula
 from cython.cimports.portfolio.cnf.occurrences import Occurrences
 from cython.cimports.portfolio.search.arena import NO_CLAUSE
 from cython.cimports.portfolio.search.propagator import Propagator
 from cython.cimports.portfolio.search.ranking import Ranked, keep_lowest
+
+from portfolio.cnf.sampling import sample_in_context
 
 MAX_LENGTH = cython.declare(cython.int, 12)
 MAX_RIVALS = cython.declare(cython.size_t, 8)
@@ -47,17 +49,36 @@ class Cardinalities:
     constraints = cython.declare(list, visibility="readonly")
     covered_count = cython.declare(cython.int, visibility="readonly")
 
-    def __init__(self, formula: Formula, ticks: int64_t) -> None:
+    def __init__(self, formula: Formula, ticks: int64_t, seeds: int64_t = 2**62) -> None:
+        """Only the first `seeds` clauses are grown."""
         self.formula, self.limit = formula, ticks
         self.clauses = ClauseSet(formula)
         self.occurrences = Occurrences(formula)
         self.covered.resize(formula.count())
         self.marks.resize(2 * formula.variables + 2)
         self.constraints = []
-        for clause in range(formula.count()):
+        for clause in range(min(formula.count(), seeds)):
             size = formula.size(clause)
             if 2 <= size <= MAX_LENGTH and not self.covered[clause] and self.ticks < self.limit:
                 self.grow(clause, size)
+
+    def demand_share(self) -> float:
+        """Of the other long clauses, the share with every literal limited, like a pigeon's."""
+        limited = vector[cython.char](self.marks.size())
+        for constraint in self.constraints:
+            for literal in constraint.literals:
+                limited[encode(-literal)] = True
+        long: cython.int = 0
+        demands: cython.int = 0
+        for clause in range(self.formula.count()):
+            if self.formula.size(clause) > 2 and not self.covered[clause]:
+                long += 1
+                for code in self.formula.begin(clause)[: self.formula.size(clause)]:
+                    if not limited[code]:
+                        break
+                else:
+                    demands += 1
+        return 1.0 * demands / long if long else 1.0
 
     def other_clauses(self) -> list[AtLeast]:
         return [
@@ -143,6 +164,13 @@ class Cardinalities:
             if not self.all_present(filled + 1, i + 1, size):
                 return False
         return True
+
+
+def sampled_share(formula: Formula) -> float:
+    """An estimate of the share of clauses in cardinality constraints."""
+    sample, count = sample_in_context(formula, 200)
+    found: Cardinalities = Cardinalities(sample, 10**6, count)
+    return sum([found.covered[clause] for clause in range(count)]) / max(count, 1)
 
 
 def with_implied_binaries(formula: Formula, ticks: int64_t) -> Formula:

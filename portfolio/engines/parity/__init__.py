@@ -24,14 +24,14 @@ def solve(job: Job, options: Options) -> Answer | Handoff:
     if job.formula.literal_count > MAX_LITERALS:
         return give_up("the formula is too large to search for XORs")
     from portfolio.cnf.encodings import xor
-    from portfolio.engines.parity.xors import Xors
+    from portfolio.engines.parity.xors import Xors, sampled_share
     from portfolio.search.gf2 import Echelon
 
+    if sampled_share(job.formula) < MIN_SHARE:
+        return give_up("few clauses encode XORs")
     formula = job.formula.normalised()
     xors = Xors(formula)
     share = xors.long_clauses / max(len(formula), 1)
-    if share < MIN_SHARE:
-        return give_up("few clauses encode XORs")
 
     # With the inner variables first, the last rows say all that the other clauses need to know.
     inner, shared = xors.variables()

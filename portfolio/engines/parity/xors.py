@@ -9,6 +9,7 @@ from cython.cimports.libcpp.vector import vector
 from cython.cimports.portfolio.cnf.bits import hash_codes
 from cython.cimports.portfolio.cnf.formula import Formula
 
+from portfolio.cnf.sampling import sample_in_context
 from portfolio.search.gf2 import Xor
 
 MAX_LENGTH = cython.declare(cython.int, 16)
@@ -96,6 +97,14 @@ class Xors:
             if uses[variable] & 1:
                 (shared if uses[variable] & 2 else inner).append(variable)
         return Variables(inner, shared)
+
+
+def sampled_share(formula: Formula) -> float:
+    """An estimate of the share of clauses in XORs of three or more variables."""
+    sample, count = sample_in_context(formula, 500)
+    found: Xors = Xors(sample)
+    long = [found.covered[clause] and found.formula.size(clause) > 2 for clause in range(count)]
+    return sum(long) / max(count, 1)
 
 
 class Variables(NamedTuple):

@@ -20,10 +20,11 @@ class Options(NamedTuple):
 def solve(job: Job, options: Options) -> Answer | Handoff:
     if job.formula.literal_count > MAX_LITERALS:
         return give_up("the formula is too large to search for symmetries")
-    from portfolio.engines.symmetry.partition import Partition
+    from portfolio.engines.symmetry.colours import Colours
 
     formula = job.formula.normalised()
-    if Partition(formula, min_share=MIN_SHARE).shared_share < MIN_SHARE:
+    colours = Colours(formula, MIN_SHARE)
+    if not colours.stable or colours.shared_share < MIN_SHARE:
         return give_up("the formula has little or no symmetry")
 
     from portfolio.engines.symmetry.automorphisms import Automorphisms

@@ -4,7 +4,7 @@ from libcpp.vector cimport vector
 from portfolio.cnf.formula cimport Formula
 
 cdef class Partition:
-    cdef int literals, used
+    cdef int literals
     cdef vector[int] neighbours, elements, places, cells, sizes, touched, splits
     cdef vector[int] queue, affected, splitter
     cdef vector[int64_t] starts
@@ -13,10 +13,9 @@ cdef class Partition:
     cdef vector[char] queued
     cdef uint64_t trace
     cdef readonly int64_t ticks
-    cdef readonly int singletons
 
     cdef int connect(self, Formula formula)
-    cdef int refine(self, int64_t limit, int enough)
+    cdef int refine(self)
     cdef int split(self, int cell)
     cdef int cut(self, int cell, int start)
     cdef int individualise(self, int code)

@@ -5,7 +5,6 @@ literals, a binary clause joins its two, and each literal is joined to its negat
 """
 
 import cython
-from cython.cimports.libc.limits import INT_MAX, LLONG_MAX
 from cython.cimports.libc.stdint import int64_t, uint64_t
 from cython.cimports.libcpp.algorithm import sort
 from cython.cimports.libcpp.vector import vector
@@ -25,8 +24,7 @@ class Partition:
     to the partition after their images, and both have the same `trace`.
     """
 
-    def __init__(self, formula: Formula, ticks: int64_t = 2**62, min_share: float = 0.0) -> None:
-        """Refine, but stop after `ticks` or once under `min_share` of the literals share a cell."""
+    def __init__(self, formula: Formula) -> None:
         self.literals = 2 * formula.variables + 2
         self.neighbours = vector[cython.int]()
         self.starts = vector[int64_t]()
@@ -43,7 +41,7 @@ class Partition:
         self.affected = vector[cython.int]()
         self.splitter = vector[cython.int]()
         self.sorting = vector[uint64_t]()
-        self.trace = self.ticks = self.singletons = 0
+        self.trace = self.ticks = 0
 
         # A variable in no clause is symmetric to no purpose: its literals get cells of their own.
         unused: cython.int = 0
@@ -67,21 +65,7 @@ class Partition:
             if self.sizes[cell] and not self.queued[cell]:
                 self.queue.push_back(cell)
                 self.queued[cell] = True
-        self.used = self.literals - unused
-        self.refine(ticks, int((1 - min_share) * self.used) + 1)
-
-    def class_sizes(self) -> list[int]:
-        """The sizes of the literals' cells that have more than one."""
-        return [
-            self.sizes[place]
-            for place in range(self.literals)
-            if self.cells[self.elements[place]] == place and self.sizes[place] > 1
-        ]
-
-    @property
-    def shared_share(self) -> float:
-        """Of the literals of used variables, the share that has a cell mate."""
-        return 1 - self.singletons / cython.cast(cython.double, self.used) if self.used else 0.0
+        self.refine()
 
     @cython.cfunc
     def connect(self, formula: Formula) -> cython.int:
@@ -109,15 +93,13 @@ class Partition:
         return vertices
 
     @cython.cfunc
-    def refine(self, limit: int64_t, enough: cython.int) -> cython.int:
+    def refine(self) -> cython.int:
         """Split by the counts of neighbours in each queued cell, until no cell splits."""
         done: cython.size_t = 0
         while done < self.queue.size():
             cell = self.queue[done]
             done += 1
             self.queued[cell] = False
-            if self.ticks > limit or self.singletons >= enough:
-                continue
             first = self.elements.data() + cell
             self.splitter.assign(first, first + self.sizes[cell])
             for vertex in self.splitter:
@@ -179,9 +161,6 @@ class Partition:
         for vertex in self.elements.data()[start : start + self.sizes[start]]:
             self.cells[vertex] = start
         self.splits.push_back(start)
-        if cell < self.literals:
-            self.singletons += self.sizes[start] == 1
-            self.singletons += self.sizes[cell] == 1
         return 0
 
     @cython.cfunc
@@ -194,7 +173,7 @@ class Partition:
         self.trace = last
         self.queue.push_back(last)
         self.queued[last] = True
-        return self.refine(LLONG_MAX, INT_MAX)
+        return self.refine()
 
     @cython.cfunc
     @cython.exceptval(check=False)
@@ -203,9 +182,6 @@ class Partition:
             start = self.splits.back()
             self.splits.pop_back()
             cell = self.cells[self.elements[start - 1]]
-            if cell < self.literals:
-                self.singletons -= self.sizes[start] == 1
-                self.singletons -= self.sizes[cell] == 1
             for vertex in self.elements.data()[start : start + self.sizes[start]]:
                 self.cells[vertex] = cell
             self.sizes[cell] += self.sizes[start]

@@ -1,0 +1,45 @@
+"""How commands show times, tables and JSON."""
+
+import json
+from collections.abc import Mapping, Sequence
+from math import inf, isfinite
+from typing import TYPE_CHECKING, Any
+
+from portfolio.cli import one_line
+
+if TYPE_CHECKING:
+    from portfolio.dispatch.odds import Estimate
+
+
+def duration(seconds: float) -> str:
+    if seconds == inf:
+        return "never"
+    if seconds < 0.9995:
+        return f"{1000 * seconds:.3g} ms"
+    return f"{seconds:.3g} s" if seconds < 100 else f"{seconds:.0f} s"
+
+
+def estimate_text(estimate: "Estimate") -> str:
+    return "unlikely" if estimate.median == inf else duration(estimate.median)
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    rows = [[one_line(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(_plain(value), allow_nan=False))
+
+
+def _plain(value: Any) -> Any:
+    """Named tuples become objects. JSON has no infinity, so that becomes null."""
+    if hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, tuple):
+        return [_plain(item) for item in value]
+    return None if isinstance(value, float) and not isfinite(value) else value

@@ -1,0 +1,1 @@
+"""Decides which solver runs when (`plan`), and runs them so (`execute`)."""
