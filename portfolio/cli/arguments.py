@@ -13,7 +13,7 @@ from portfolio.errors import PortfolioError
 HELP = {
     "timeout": ("S", "wall seconds after which the answer is UNKNOWN (default: no limit)"),
     "cpu_timeout": ("S", "the same for the CPU time of all solvers (default: ulimit -t)"),
-    "cutoff": ("S", "the longest run of a solver"),
+    "cutoff": ("S", "the longest run of a solver (default: 60 to train, the model's to evaluate)"),
     "seed": ("N", "for every solver and probe (default: 0)"),
     "jobs": ("N", "cores to use (default: 1)"),
     "memory": ("MB", "for all solvers together (default: 90%% of the machine or container)"),
@@ -42,7 +42,7 @@ class Parser(argparse.ArgumentParser):
             if metavar is None:
                 self.add_argument(flag, action="store_true", help=text)
             else:
-                kind = _number(name) if name in RANGES else str
+                kind = _number(name) if name in RANGES else _folder if name == "root" else str
                 self.add_argument(flag, type=kind, metavar=metavar, help=text)
 
     def error(self, message: str) -> NoReturn:
@@ -51,6 +51,12 @@ class Parser(argparse.ArgumentParser):
 
 def given(arguments: argparse.Namespace, names: tuple[str, ...]) -> dict[str, Any]:
     return {name: v for name in names if (v := getattr(arguments, name, None)) is not None}
+
+
+def _folder(text: str) -> object:
+    from pathlib import Path
+
+    return Path(text)
 
 
 def _number(name: str) -> Callable[[str], Any]:

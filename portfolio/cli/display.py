@@ -9,6 +9,7 @@ from portfolio.cli import one_line
 
 if TYPE_CHECKING:
     from portfolio.dispatch.odds import Estimate
+    from portfolio.training.scores import Comparison
 
 
 def duration(seconds: float) -> str:
@@ -28,6 +29,15 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         print("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def print_comparison(comparison: "Comparison", label: str) -> None:
+    ranked = sorted(comparison.solvers.items(), key=lambda item: item[1].par)
+    scores = [(label, comparison.portfolio), ("oracle", comparison.oracle), *ranked]
+    header = "", f"PAR-{comparison.penalty:g}", f"solved of {comparison.formulas}"
+    print_table([header, *((name, duration(par), str(solved)) for name, (solved, par) in scores)])
+    if comparison.gap_closed is not None:
+        print(f"Gap closed from {comparison.single_best} to the oracle: {comparison.gap_closed:.1f}%")
 
 
 def print_json(value: object) -> None:

@@ -120,8 +120,7 @@ class Dispatcher:
         if piece.name == FEATURES:
             from portfolio.solvers.probes import start_features
 
-            stages = self.policy.stages[self.now.stage : piece.stage]
-            groups = [group for stage in stages for group in stage.groups]
+            groups = self.policy.groups(piece.stage)[len(self.policy.groups(self.now.stage)) :]
             worker = start_features(self.supervisor, groups, job)
         else:
             if self.proof and self.solvers[piece.name].proves:

@@ -103,7 +103,7 @@ class Lineup:
         from portfolio.features.catalogue import feature_names
 
         assert self.model is not None
-        groups = [group for each in self.policy.stages[:stage] for group in each.groups]
+        groups = self.policy.groups(stage)
         features = np.array([values.get(name) for name in feature_names(groups)], dtype=float)
         # A solver that is gone keeps a name that no entry can have.
         names = [self.known.get(name, f"({name})") for name in self.model.fingerprints]

@@ -7,6 +7,7 @@ import json
 import os
 import zlib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from portfolio.dispatch.policy import Policy, Stage
@@ -18,13 +19,15 @@ if TYPE_CHECKING:
 MAGIC = b"portfolio-model"
 FORMAT_VERSION = 1
 ALIGNMENT = 8
+DIGEST_DIGITS = 10
 
 
 class Model(NamedTuple):
     policy: Policy
     fingerprints: Mapping[str, str]  # of the solvers, in the order of the hierarchies' columns
-    versions: Mapping[str, int]  # of the feature groups; 0 for one that we cannot compute
+    versions: Mapping[str, int]  # of the feature groups
     layouts: Sequence[Mapping[str, Any]]  # for each stage: its arrays' types, shapes and offsets
+    formulas: str  # the starts of the training formulas' digests
     data: bytes
 
     def hierarchy(self, stage: int) -> "Hierarchy":
@@ -45,6 +48,7 @@ def pack(
     fingerprints: Mapping[str, str],
     versions: Mapping[str, int],
     hierarchies: Sequence["Hierarchy"],
+    digests: Sequence[str],
 ) -> Model:
     data = bytearray()
     layouts: list[dict[str, Any]] = []
@@ -53,7 +57,20 @@ def pack(
         for name, array in hierarchy.arrays().items():
             layouts[-1][name] = array.dtype.str, array.shape, len(data)
             data += array.tobytes() + bytes(-array.nbytes % ALIGNMENT)
-    return Model(policy, fingerprints, versions, layouts, bytes(data))
+    formulas = " ".join(digest[:DIGEST_DIGITS] for digest in digests)
+    return Model(policy, fingerprints, versions, layouts, formulas, bytes(data))
+
+
+def beside(path: str | os.PathLike[str], suffix: str) -> str:
+    """Where a model's store or report goes."""
+    return os.fspath(path).removesuffix(".model") + suffix
+
+
+def check_replaceable(path: str | os.PathLike[str]) -> None:
+    """A mistyped path must not cost the user a file."""
+    with suppress(FileNotFoundError), open(path, "rb") as file:
+        if not MAGIC.startswith(file.read(len(MAGIC))):
+            raise ModelError(f"{path}: this file is not a model, so it is not replaced")
 
 
 def save(model: Model, path: str | os.PathLike[str]) -> None:

@@ -1,7 +1,7 @@
 """What training chooses, other than the hardness models."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from portfolio.solvers.base import Solver
 
@@ -27,6 +27,17 @@ class Policy(NamedTuple):
     cutoff: float = 0.0  # the models know nothing of longer runs
     strangers: tuple[str, ...] = ()  # members that the models have never seen
     dropped: tuple[str, ...] = ()  # no members, but a last resort
+
+    def groups(self, stages: int) -> tuple[str, ...]:
+        """The feature groups of this many stages."""
+        return tuple(group for stage in self.stages[:stages] for group in stage.groups)
+
+    def without(self, name: str) -> Self:
+        return self._replace(
+            members=tuple(other for other in self.members if other != name),
+            backups=tuple(other for other in self.backups if other != name),
+            presolvers=tuple(step for step in self.presolvers if step[0] != name),
+        )
 
 
 def fixed_policy(solvers: Iterable[Solver]) -> Policy:

@@ -21,7 +21,7 @@ def predict(lineup: Lineup, formula: Formula, seed: int = 0) -> Prediction:
     policy = lineup.policy
     if reason := lineup.why_unusable(policy.members + policy.dropped):
         raise ModelError(reason)
-    groups = [group for stage in policy.stages for group in stage.groups]
+    groups = policy.groups(len(policy.stages))
     values = extract(formula, groups, seed).features
     odds = lineup.odds(len(policy.stages), values)
     steps: list[tuple[str, float]] = []

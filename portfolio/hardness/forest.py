@@ -41,6 +41,18 @@ def fit_forest(inputs: Array, seen: Observations) -> ForestExperts:
     )
 
 
+def importances(inputs: Array, seen: Observations) -> Array:
+    """Each input's share of the variance that the trees explain."""
+    hopeless = seen.quit | seen.never
+    targets = _split_targets(_penalised(seen), seen.censored | hopeless)
+    return _ensemble(TREES // 2, np.nan_to_num(inputs, nan=MISSING), targets).feature_importances_
+
+
+def _penalised(seen: Observations) -> Array:
+    """A run with no hope of an answer stands a decade above the longest."""
+    return np.where(seen.quit | seen.never, seen.times.max() + 1, seen.times)
+
+
 def _ensemble(trees: int, inputs: Array, targets: Array) -> ExtraTreesRegressor:
     ensemble = ExtraTreesRegressor(
         trees, min_samples_leaf=LEAF_ROWS, max_features=FEATURE_SHARE, random_state=0
@@ -58,8 +70,7 @@ def _split_targets(times: Array, unanswered: Array) -> Array:
 
 
 def _with_censored_imputed(inputs: Array, seen: Observations, hopeless: Array) -> Array:
-    """A run with no hope of an answer stands a decade above the longest."""
-    times = targets = np.where(hopeless, seen.times.max() + 1, seen.times)
+    times = targets = _penalised(seen)
     censored = seen.censored & ~hopeless
     for _ in range(2 if censored.any() else 0):
         mean = _ensemble(TREES // 8, inputs, targets).predict(inputs).reshape(times.shape)

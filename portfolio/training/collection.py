@@ -4,10 +4,9 @@ Every solver first gets a short run on every formula. Those that need longer the
 up to a multiple of the best time so far; Kissat and the backup solver go on to the cutoff.
 """
 
-import hashlib
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
 from random import Random
 
@@ -43,6 +42,30 @@ def verdict_of(store: Store, entry: Entry, solvers: Sequence[Solver]) -> bool | 
     return True if True in said else False if False in said else None
 
 
+def usable(solvers: Mapping[str, Solver]) -> list[Solver]:
+    enabled = [solver for solver in solvers.values() if solver.enabled]
+    for solver in enabled:
+        if obstacle := solver.obstacle():
+            raise TrainingError(f"solver {solver.name!r} cannot run here: {obstacle}")
+    if not enabled:
+        raise TrainingError("no solver is enabled")
+    return enabled
+
+
+def collect(
+    store: Store,
+    sources: Sequence[Source],
+    solvers: Sequence[Solver],
+    cutoff: float,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    backup: str | None = None,
+) -> list[Entry]:
+    """The readable formulas, each once. The backup is the best complete solver by default."""
+    with Pool(jobs, scheduler) as pool:
+        return Collector(store, pool, solvers, cutoff).collect(sources, backup)
+
+
 class Collector:
     def __init__(self, store: Store, pool: Pool, solvers: Sequence[Solver], cutoff: float) -> None:
         self.store, self.pool, self.solvers, self.cutoff = store, pool, solvers, cutoff
@@ -52,7 +75,6 @@ class Collector:
         self.reference = cache(lambda: store.setting("calibration", pool.call(timing.calibration)))
 
     def collect(self, sources: Sequence[Source], backup: str | None = None) -> list[Entry]:
-        """The readable formulas, each once, in the order given."""
         # In a random order, the time left can be estimated from the time so far.
         shuffled = Random(0).sample(sources, len(sources))
         done = dict(self.pool.each(self._complete, shuffled, "Running"))
@@ -90,11 +112,7 @@ class Collector:
 
     def _identify(self, source: Source, load: Loader) -> Entry:
         """A file whose bytes are known need not be parsed again."""
-        try:
-            with source.path.open("rb") as file:
-                checksum = hashlib.file_digest(file, "blake2b").hexdigest()[:32]
-        except OSError as error:
-            raise FormulaError(f"{source.path}: {error.strerror}") from None
+        checksum = source.checksum()
         if (known := self.store.file(checksum)) is None:
             known = load().digest(), load().literal_count
             self.store.add_file(checksum, *known)

@@ -19,6 +19,7 @@ class Pool:
     def __init__(self, jobs: int | None = None, scheduler: str | None = None) -> None:
         self._client = _connect(scheduler) if scheduler else None
         self._closed = False
+        self.is_remote = self._client is not None
         cluster_threads = sum(self._client.nthreads().values()) if self._client else 0
         self._threads = ThreadPoolExecutor(jobs or cluster_threads or 1)
 

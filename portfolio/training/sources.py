@@ -1,13 +1,14 @@
 """Finds the formulas that folders and lists name."""
 
 import csv
+import hashlib
 import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from portfolio.errors import PortfolioError
+from portfolio.errors import FormulaError, PortfolioError
 
 FORMULA_NAME = re.compile(r"[^.].*\.(cnf|dimacs)(\.(gz|bz2|xz|lzma))?", re.IGNORECASE | re.DOTALL)
 
@@ -16,6 +17,13 @@ class Source(NamedTuple):
     path: Path
     name: str  # the path as the user wrote it
     group: str
+
+    def checksum(self) -> str:
+        try:
+            with self.path.open("rb") as file:
+                return "blake2-" + hashlib.file_digest(file, "blake2b").hexdigest()[:24]
+        except OSError as error:
+            raise FormulaError(f"{self.path}: {error.strerror}") from None
 
 
 def find(places: Iterable[Path], root: Path | None = None) -> list[Source]:

@@ -1,9 +1,12 @@
 """CSV in which users' text stays text: a spreadsheet would run a cell that starts with `=`."""
 
 import csv
+import io
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TextIO
+
+from portfolio.dispatch.files import replacing
 
 GUARD = "'"
 GUARDED = ("=", "+", "-", "@", "\t", "\r", "\n", GUARD)
@@ -26,10 +29,11 @@ def open_table(path: Path, mode: str) -> TextIO:
 
 
 def write_table(path: Path, rows: Iterable[Iterable[object]]) -> None:
-    with open_table(path, "w") as file:
-        writer = Writer(file)
-        for row in rows:
-            writer.write(row)
+    writer = Writer(text := io.StringIO())
+    for row in rows:
+        writer.write(row)
+    with replacing(path) as file:
+        file.write(text.getvalue().encode(errors="surrogateescape"))
 
 
 def read_table(path: Path) -> Iterator[dict[str, str]]:

@@ -1,0 +1,69 @@
+"""Runs the real planner against recorded runs. A run never ends past its cap."""
+
+from collections.abc import Callable, Iterable
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+
+from portfolio.dispatch.odds import Odds
+from portfolio.dispatch.plan import FEATURES, Situation, outline, plan
+from portfolio.dispatch.policy import Policy
+from portfolio.hardness.model import Array
+from portfolio.training.dataset import Dataset
+
+FIRST_STAGE_SECONDS = 0.06  # importing numpy, which no group's cost includes
+Forecaster = Callable[[int, tuple[str, ...]], Odds]  # from a row and the groups bought
+
+
+class Replayed(NamedTuple):
+    seconds: Array  # infinite with no answer
+    winners: Array  # the solver's column; -1 for a probe or for nobody
+
+
+def replay(data: Dataset, policy: Policy, forecast: Forecaster, rows: Iterable[int]) -> Replayed:
+    columns = {name: column for column, name in enumerate(data.names)}
+    outcomes = [_replay_one(data, row, policy, forecast, columns) for row in rows]
+    return Replayed(*map(np.array, zip(*outcomes, strict=True)))
+
+
+def _replay_one(
+    data: Dataset, row: int, policy: Policy, forecast: Forecaster, columns: dict[str, int]
+) -> tuple[float, int]:
+    ends = np.where(data.solved[row] | data.quit[row], data.seconds[row], inf).tolist()
+    now = Situation(data.entries[row].literals, {}, left=data.cutoff)
+    while now.left > 0 and (slices := plan(policy, now)):
+        name, until, stage = slices[0]
+        before = now.spent.get(name, 0)
+        if name == FEATURES:
+            seconds = FIRST_STAGE_SECONDS * (data.resumes and not now.stage)
+            for group in policy.groups(stage)[len(policy.groups(now.stage)) :]:
+                seconds += data.blocks[group].seconds[row]
+                if data.blocks[group].solved[row] and seconds <= now.left:
+                    return data.cutoff - now.left + seconds, -1
+            now = now._replace(stage=stage, odds=forecast(row, policy.groups(stage)))
+            until = before + seconds
+        elif not data.resumes and now.odds:
+            return _without_resuming(data, row, policy, now, columns)
+        else:
+            before *= data.resumes
+            if (end := ends[columns[name]]) <= min(until, before + now.left):
+                if data.solved[row, columns[name]]:
+                    return data.cutoff - now.left + end - before, columns[name]
+                until, now = end, now._replace(ended=now.ended | {name})
+        now = now._replace(spent={**now.spent, name: until}, left=now.left - (until - before))
+    return inf, -1
+
+
+def _without_resuming(
+    data: Dataset, row: int, policy: Policy, now: Situation, columns: dict[str, int]
+) -> tuple[float, int]:
+    """Each solver runs once more, from the start, for all the time that the plan has for it."""
+    clock = data.cutoff - now.left
+    totals = {name: until for name, until, _ in outline(policy, now)}
+    for name in sorted(totals, key=totals.__getitem__):
+        end = data.seconds[row, columns[name]]
+        if data.solved[row, columns[name]] and end <= min(totals[name], data.cutoff - clock):
+            return clock + end, columns[name]
+        clock += totals[name]
+    return inf, -1

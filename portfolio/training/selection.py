@@ -1,0 +1,141 @@
+"""SATzilla's procedure. Each choice is made by replaying the planner on held-out formulas."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import nnls
+
+from portfolio.dispatch.modelfile import Model, pack
+from portfolio.dispatch.policy import Policy, Stage
+from portfolio.features.catalogue import GROUPS, VERSIONS
+from portfolio.hardness.fitting import EXPERTS, fit_hierarchy, fit_scaler
+from portfolio.hardness.forest import importances
+from portfolio.hardness.model import Array
+from portfolio.training.dataset import Dataset
+from portfolio.training.presolving import loss, ranked_backups, schedules
+from portfolio.training.replay import Replayed, replay
+from portfolio.training.validation import CrossValidation
+
+MOST_REPLAYED = 700  # formulas, for one choice
+GROUPS_TRIED = 4
+MARGIN = 0.01  # of the loss, that a dearer group or a smaller subset must gain
+
+
+class Trained(NamedTuple):
+    model: Model
+    experts: str
+    portfolio: Policy  # the best one found, which is not the model's if one solver beat it
+    seconds: Array  # its cross-validated time on each formula
+    satisfiable: Array  # held-out predictions, like the next
+    log_times: Array
+    without: dict[str, float]  # the relative change in loss, were a solver left out
+    importance: dict[str, float]  # by feature
+
+
+def train(data: Dataset) -> Trained:
+    search = _Search(data)
+    importance = _importance(data)
+    search.choose_presolvers()
+    search.choose_stages(importance)
+    without = search.choose_members()
+
+    policy = portfolio = search.policy
+    validation = search.validation
+    seconds = replay(data, policy, validation.forecast, range(len(data.entries))).seconds
+    alone = data.par(data.answer_times()).mean(axis=0)
+    if data.par(seconds).mean() >= alone.min():
+        policy = _single(policy, data.names[alone.argmin()])
+    groups = policy.groups(len(policy.stages))
+    hierarchies = [
+        fit_hierarchy(data.features(policy.groups(stage)), data.observations(), validation.experts)
+        for stage in range(1, len(policy.stages) + 1)
+    ]
+    model = pack(
+        policy,
+        {member.name: member.fingerprint for member in data.members},
+        {group: VERSIONS[group] for group in groups},
+        hierarchies,
+        [entry.digest for entry in data.entries],
+    )
+    predictions = validation.predictions(groups)
+    return Trained(model, validation.experts, portfolio, seconds, *predictions, without, importance)
+
+
+class _Search:
+    def __init__(self, data: Dataset) -> None:
+        self.data = data
+        count = len(data.entries)
+        self.rows = np.sort(np.random.default_rng(0).permutation(count)[:MOST_REPLAYED])
+        cheap = _stage(data, [name for name, group in GROUPS.items() if group.cheap])
+        self.policy = Policy(tuple(data.names), ranked_backups(data), (), (cheap,), data.cutoff)
+        kinds = [CrossValidation(data, experts) for experts in EXPERTS]
+        trials = [(replay(data, self.policy, each.forecast, self.rows), each) for each in kinds]
+        self.replayed, self.validation = min(trials, key=lambda trial: self.loss(trial[0]))
+
+    def loss(self, replayed: Replayed) -> float:
+        return loss(self.data, replayed.seconds)
+
+    def attempt(self, policy: Policy, margin: float = 0) -> float:
+        """Adopt the policy if it gains more than the margin. Returns its relative extra loss."""
+        replayed = replay(self.data, policy, self.validation.forecast, self.rows)
+        change = self.loss(replayed) / self.loss(self.replayed) - 1
+        if change < -margin:
+            self.policy, self.replayed = policy, replayed
+        return change
+
+    def choose_presolvers(self) -> None:
+        for schedule in schedules(self.data.rows(self.rows), self.replayed):
+            backups = ranked_backups(self.data, schedule)
+            self.attempt(self.policy._replace(presolvers=schedule))
+            if backups[:1] != self.policy.backups[:1]:
+                self.attempt(self.policy._replace(backups=backups), MARGIN)
+
+    def choose_stages(self, importance: dict[str, float]) -> None:
+        """The most telling groups for their cost are tried first."""
+
+        def worth(group: str) -> float:
+            block = self.data.blocks[group]
+            cost = block.seconds.mean() + 0.002 * self.data.cutoff
+            return (sum(importance[name] for name in block.names) + block.solved.mean() / 4) / cost
+
+        dear = [group for group in self.data.blocks if group not in self.policy.groups(1)]
+        for group in sorted(dear, key=worth, reverse=True)[:GROUPS_TRIED]:
+            stages = (*self.policy.stages, _stage(self.data, [group]))
+            self.attempt(self.policy._replace(stages=stages), MARGIN)
+
+    def choose_members(self) -> dict[str, float]:
+        """Backward elimination, in one pass from the solver that wins least. The backup stays."""
+        wins = np.bincount(self.replayed.winners + 1, minlength=len(self.data.names) + 1)[1:]
+        changes = {}
+        for name in (self.data.names[column] for column in wins.argsort(kind="stable")):
+            if len(self.policy.members) > 1 and name not in self.policy.backups[:1]:
+                changes[name] = self.attempt(self.policy.without(name), MARGIN)
+        return changes
+
+
+def _stage(data: Dataset, groups: Iterable[str]) -> Stage:
+    """Its cost is a line in the literal count, fitted to relative errors."""
+    groups = tuple(groups)
+    seconds = sum((data.blocks[group].seconds for group in groups), np.zeros(len(data.entries)))
+    terms = np.array([(1, entry.literals / 1e6) for entry in data.entries])
+    weights = 1 / (seconds + 0.01)
+    (base, per_million), _ = nnls(terms * weights[:, None], seconds * weights)
+    return Stage(groups, float(base), max(float(per_million), 0.02) / 1e6)
+
+
+def _importance(data: Dataset) -> dict[str, float]:
+    features = data.features(data.blocks)
+    shares = importances(fit_scaler(features).transform(features), data.observations())
+    names = [name for block in data.blocks.values() for name in block.names]
+    return dict(zip(names, shares.tolist(), strict=True))
+
+
+def _single(policy: Policy, best: str) -> Policy:
+    """If the best solver cannot answer everything, the backup takes over at the cutoff."""
+    if best in policy.backups:
+        return policy._replace(members=(best,), backups=(best,), presolvers=())
+    backup = policy.backups[:1]
+    return policy._replace(
+        members=(best, *backup), backups=backup, presolvers=((best, policy.cutoff),)
+    )
