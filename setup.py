@@ -19,7 +19,13 @@ kernels = [
         ".".join(path.with_suffix("").parts),
         [str(path)],
         language="c++",
-        extra_compile_args=["-O3", "-g0", "-Wno-sign-compare", "-fno-math-errno", "-fno-trapping-math"],
+        extra_compile_args=[
+            "-O3",
+            "-g0",
+            "-Wno-sign-compare",
+            "-fno-math-errno",
+            "-fno-trapping-math",
+        ],
         define_macros=[("_GLIBCXX_ASSERTIONS", None)] if CHECKED else [],
     )
     for path in sorted(Path("portfolio").rglob("*.py"))

@@ -76,7 +76,9 @@ class Portfolio:
         timeline, seconds = found.timeline, found.seconds
         return Result(satisfiable, model, found.solver, timeline, seconds, reason, found.notes)
 
-    def predict(self, formula: FormulaLike, *, seed: int = 0, relaxed: bool = False) -> "Prediction":
+    def predict(
+        self, formula: FormulaLike, *, seed: int = 0, relaxed: bool = False
+    ) -> "Prediction":
         return host.call(_predict, self._lineup, _source(formula), checked("seed", seed), relaxed)
 
 

@@ -18,7 +18,7 @@ from portfolio.cnf.answer import Answer
 from portfolio.cnf.encodings import at_least, at_most, xor
 from portfolio.cnf.formula import Formula
 from portfolio.cnf.generators import random_ksat
-from portfolio.engines import Job
+from portfolio.engines import Job, counting
 from portfolio.solvers.backend import BackEnd
 from portfolio.solvers.builtin import Engine, engine_module
 
@@ -182,19 +182,24 @@ def trials(engine: str, seeds: range) -> Iterator[tuple[Formula, bool, Answer]]:
         yield formula, truth, answer
 
 
+def did_work(answer: Answer) -> bool:
+    """Counting never finds a model: on a satisfiable formula, its work is to try all its rules."""
+    return answer.satisfiable is not None or answer.reason == counting.NO_CONTRADICTION
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("engines", nargs="*", default=list(MAKERS))
     parser.add_argument("--first", type=int, default=0)
     parser.add_argument("--count", type=int, default=100_000)
     arguments = parser.parse_args()
-    print("engine,formulas,satisfiable,unsatisfiable,answered_sat,answered_unsat,gave_up")
+    print("engine,formulas,satisfiable,unsatisfiable,answered_sat,answered_unsat,did_work")
     for engine in arguments.engines:
         seeds = range(arguments.first, arguments.first + arguments.count)
         counts: Counter[object] = Counter()
         for _, truth, answer in trials(engine, seeds):
-            counts.update(["all", ("truth", truth), answer.satisfiable])
-        keys = ["all", ("truth", True), ("truth", False), True, False, None]
+            counts.update(["all", ("truth", truth), answer.satisfiable, ("work", did_work(answer))])
+        keys = ["all", ("truth", True), ("truth", False), True, False, ("work", True)]
         print(engine, *(counts[key] for key in keys), sep=",", flush=True)
 
 

@@ -98,9 +98,15 @@ def training() -> Iterator[Recipe]:
         yield crafted("pairs", "counting", families.parity_principle, 15 + 10 * step)
         yield crafted("count", "counting", from_cnfgen, "count", 11 + 3 * step, 3)
         yield crafted("ordering", "ordering", from_cnfgen, "op", 20 + 15 * step)
-        yield crafted("xor", "random-xor", from_cnfgen, "randkxor", 3, 200 + 150 * step, 190 + 150 * step)
-        yield crafted("clique", "clique", from_cnfgen, "kclique", 9 + step, "gnp", 60 + 15 * step, 0.5)
-        yield crafted("pebbling", "pebbling", from_cnfgen, "peb", "pyramid", 12 + 12 * step, "-T", "xor", 2)
+        yield crafted(
+            "xor", "random-xor", from_cnfgen, "randkxor", 3, 200 + 150 * step, 190 + 150 * step
+        )
+        yield crafted(
+            "clique", "clique", from_cnfgen, "kclique", 9 + step, "gnp", 60 + 15 * step, 0.5
+        )
+        yield crafted(
+            "pebbling", "pebbling", from_cnfgen, "peb", "pyramid", 12 + 12 * step, "-T", "xor", 2
+        )
         yield "circuit", "large-easy", partial(unrolled_circuit, 100_000 * 3**step, step)
 
 
@@ -108,12 +114,20 @@ SETS: dict[str, Callable[[], Iterator[Recipe]]] = {
     "training": training,
     "structure": structure,
     "walk": lambda: seeded(
-        5, (3, 2_000, 4.15), (3, 100_000, 4.1), (5, 500, 19.5), (5, 20_000, 17), (7, 150, 75), (7, 5_000, 55)
+        5,
+        (3, 2_000, 4.15),
+        (3, 100_000, 4.1),
+        (5, 500, 19.5),
+        (5, 20_000, 17),
+        (7, 150, 75),
+        (7, 5_000, 55),
     ),
     "threshold": lambda: seeded(8, (3, 250, 4.26), (3, 300, 4.26), (3, 350, 4.26), (3, 400, 4.26)),
     "survey": lambda: seeded(10, (3, 50_000, 4.2), (3, 200_000, 4.2)),
     "million": lambda: seeded(1, (3, 1_000_000, 4.2)),
-    "lookahead": lambda: seeded(3, (3, 250, 4.6), (3, 300, 4.5), (3, 350, 4.5), (5, 70, 23), (7, 40, 98)),
+    "lookahead": lambda: seeded(
+        3, (3, 250, 4.6), (3, 300, 4.5), (3, 350, 4.5), (5, 70, 23), (7, 40, 98)
+    ),
     "large": lambda: iter(
         [
             uniform(3, 1_000_000, 2.5, BENCHMARK_SEED),
@@ -135,7 +149,9 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     arguments = parser.parse_args()
     rows = [("path", "group")]
-    for number, (folder, group, maker) in enumerate(tqdm(list(SETS[arguments.set]()), disable=None)):
+    for number, (folder, group, maker) in enumerate(
+        tqdm(list(SETS[arguments.set]()), disable=None)
+    ):
         rows.append((f"{folder}/{number}.cnf", group))
         save(maker(), arguments.folder / rows[-1][0])
     write_table(arguments.folder / "list.csv", rows)

@@ -145,7 +145,9 @@ def race(arguments: argparse.Namespace, sources: list[Source], commands: dict[st
                     Writer(file).write(line)
 
     # A thread's affinity passes to the processes that it starts.
-    pool = ThreadPoolExecutor(arguments.jobs, initializer=lambda: os.sched_setaffinity(0, free.get()))
+    pool = ThreadPoolExecutor(
+        arguments.jobs, initializer=lambda: os.sched_setaffinity(0, free.get())
+    )
     try:
         list(tqdm(pool.map(work, sources), total=len(sources), unit="formula", disable=None))
     finally:
@@ -199,7 +201,9 @@ def main() -> int:
     sources = find(arguments.places, arguments.root)
     race(arguments, sources, commands)
 
-    table = {(r.formula, r.command): r for r in load(arguments.out) if r.timeout == arguments.timeout}
+    table = {
+        (r.formula, r.command): r for r in load(arguments.out) if r.timeout == arguments.timeout
+    }
     rows = [table[source.name, name] for source in sources for name in commands]
     print("| Formulas | Command | Solved | PAR-2 | Ratio | Peak MB |\n|---|---|---|---|---|---|")
     tops = {source.name: Path(source.name).parts[0] for source in sources}

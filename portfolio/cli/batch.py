@@ -16,8 +16,12 @@ from portfolio.training.sources import find
 
 
 def add_arguments(parser: Parser) -> None:
-    parser.add_argument("places", nargs="+", type=Path, metavar="PATH", help="files, folders or lists")
-    parser.add_argument("--out", type=Path, default=Path("results.csv"), help="default: results.csv")
+    parser.add_argument(
+        "places", nargs="+", type=Path, metavar="PATH", help="files, folders or lists"
+    )
+    parser.add_argument(
+        "--out", type=Path, default=Path("results.csv"), help="default: results.csv"
+    )
     parser.add_argument("--models", type=Path, metavar="DIR", help="keep each model here")
     parser.add_argument("--proofs", type=Path, metavar="DIR", help="keep each proof here")
     parser.add_shared("jobs", "timeout", "scheduler", "solver", "config", "model", "seed")

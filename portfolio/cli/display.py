@@ -37,7 +37,9 @@ def print_comparison(comparison: "Comparison", label: str) -> None:
     header = "", f"PAR-{comparison.penalty:g}", f"solved of {comparison.formulas}"
     print_table([header, *((name, duration(par), str(solved)) for name, (solved, par) in scores)])
     if comparison.gap_closed is not None:
-        print(f"Gap closed from {comparison.single_best} to the oracle: {comparison.gap_closed:.1f}%")
+        print(
+            f"Gap closed from {comparison.single_best} to the oracle: {comparison.gap_closed:.1f}%"
+        )
 
 
 def print_json(value: object) -> None:

@@ -45,6 +45,8 @@ def execute(arguments: Namespace) -> int:
             for group in groups:
                 rows.append((f"  {group} ({duration(found.costs[group])})", ""))
                 values = {name: found.features[name] for name in feature_names([group])}
-                rows += [(f"    {k}", "missing" if v is None else f"{v:.6g}") for k, v in values.items()]
+                rows += [
+                    (f"    {k}", "missing" if v is None else f"{v:.6g}") for k, v in values.items()
+                ]
             print_table(rows)
     return code

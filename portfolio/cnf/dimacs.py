@@ -12,6 +12,8 @@ from portfolio.cnf.scanner import Scanner
 from portfolio.errors import FormulaError
 
 CHUNK_BYTES = 1 << 18
+# An archive that unpacks to more than both of these is refused. Real formulas stay far below.
+MAX_EXPANSION, FREE_MEGABYTES = 250, 128
 DECOMPRESSORS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma", b"\x5d\x00\x00": "lzma"}
 
 
@@ -74,13 +76,18 @@ def _text_chunks(stream: io.BufferedIOBase) -> Iterator[bytes]:
         yield chunk
 
 
-def _decompressed(stream: io.RawIOBase, module: str) -> Iterator[bytes]:
+def _decompressed(stream: "_Rewound", module: str) -> Iterator[bytes]:
     import lzma
     import zlib
 
     try:
         with import_module(module).open(stream) as text:
             while chunk := text.read(CHUNK_BYTES):
+                if text.tell() > max(FREE_MEGABYTES << 20, MAX_EXPANSION * stream.taken):
+                    raise FormulaError(
+                        f"the archive passes the limit of {FREE_MEGABYTES} MB and {MAX_EXPANSION} "
+                        "times its own size; if it is a real formula, unpack it first"
+                    )
                 yield chunk
     except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
         raise FormulaError(f"the {module} stream is cut off or damaged ({error})") from None
@@ -92,6 +99,9 @@ class _Rewound(io.RawIOBase):
     def __init__(self, head: bytes, tail: io.BufferedIOBase) -> None:
         self._head = io.BytesIO(head)
         self._tail = tail
+        self.taken = 0
 
     def read(self, size: int = -1) -> bytes:
-        return self._head.read(size) or self._tail.read(size)
+        data = self._head.read(size) or self._tail.read(size)
+        self.taken += len(data)
+        return data

@@ -70,7 +70,9 @@ class Odds:
             margin = location[:, self.rows[backup]] - LARGE_WIN
             weights = self.forecast.weights * self._likelihoods(now).prod(axis=0) ** 0.25
             wins = weights * (theirs.min(axis=1) < margin) / weights.sum()
-            for name, share in zip(known, np.bincount(theirs.argmin(1), wins, len(known)), strict=True):
+            for name, share in zip(
+                known, np.bincount(theirs.argmin(1), wins, len(known)), strict=True
+            ):
                 shares[name] += float(share)
         return shares
 

@@ -85,7 +85,9 @@ def _wishes(policy: Policy, now: Situation) -> Iterator[Slice]:
     total = sum(now.spent.values())
     load = LOAD_PER_LITERAL * now.literals
     if backup:
-        head_start = min(HEAD_START_PER_LITERAL * now.literals, HEAD_START_SHARE * (total + now.left))
+        head_start = min(
+            HEAD_START_PER_LITERAL * now.literals, HEAD_START_SHARE * (total + now.left)
+        )
         yield Slice(backup, max(HEAD_START, head_start))
     yield from (Slice(name, seconds + load) for name, seconds in policy.presolvers if name in live)
     yield from _features(policy, now, total)
@@ -95,7 +97,9 @@ def _wishes(policy: Policy, now: Situation) -> Iterator[Slice]:
         return
     owed = _strangers_shares(policy, live)
     if backup:
-        owed[backup] = owed.get(backup, 0) + (NOVEL_BACKUP_SHARE if now.odds.novel else BACKUP_SHARE)
+        owed[backup] = owed.get(backup, 0) + (
+            NOVEL_BACKUP_SHARE if now.odds.novel else BACKUP_SHARE
+        )
     for name, share in owed.items():
         if (spent := now.spent.get(name, 0)) < share * total:
             yield Slice(name, max(GROWTH * share * total, spent + LEAST_SLICE + load))

@@ -165,7 +165,9 @@ _GROUPS = (
         "Clauses are joined by a complementary literal. Sampled where the budget ends first.",
         (
             *_summary("clause_degree", "neighbours/m", "CG-", ENTROPY),
-            *_summary("clustering", "density of a clause and its neighbours", "cluster-coeff-", ENTROPY),
+            *_summary(
+                "clustering", "density of a clause and its neighbours", "cluster-coeff-", ENTROPY
+            ),
         ),
     ),
     Group(

@@ -75,7 +75,9 @@ class Sampler:
             inner: int64_t = 0
             for i in range(tried):
                 visit += 1
-                self.clashing(self.found[i * cython.cast(int64_t, degree) // tried], joined.data(), visit)
+                self.clashing(
+                    self.found[i * cython.cast(int64_t, degree) // tried], joined.data(), visit
+                )
                 for place in range(degree, self.found.size()):
                     if self.clause_stamps[self.found[place]] == self.stamp:
                         inner += 1

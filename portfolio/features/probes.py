@@ -71,7 +71,9 @@ def fixed_by_depth(units: Propagator, formula: Formula, depth: cython.int) -> li
     return counts
 
 
-def dive_depths(units: Propagator, variables: list[int], seed: uint64_t, ticks: int64_t) -> list[int]:
+def dive_depths(
+    units: Propagator, variables: list[int], seed: uint64_t, ticks: int64_t
+) -> list[int]:
     """How many variables are fixed when each random dive meets a conflict, or ends."""
     order: vector[cython.int] = variables
     count: cython.int = order.size()

@@ -37,7 +37,13 @@ class HierarchicalHardnessModel(MultiOutputMixin, RegressorMixin, BaseEstimator)
         if self.experts not in ("auto", *EXPERTS):
             raise ValueError(f"experts must be 'auto', 'ridge' or 'forest', not {self.experts!r}")
         features, times = validate_data(
-            self, X, y, multi_output=True, y_numeric=True, dtype=float, ensure_all_finite="allow-nan"
+            self,
+            X,
+            y,
+            multi_output=True,
+            y_numeric=True,
+            dtype=float,
+            ensure_all_finite="allow-nan",
         )
         self._flat = times.ndim == 1
         labels = _shaped("satisfiable", satisfiable, np.nan, times.shape[:1]).astype(float)
@@ -65,7 +71,9 @@ class HierarchicalHardnessModel(MultiOutputMixin, RegressorMixin, BaseEstimator)
 
     def _checked(self, features: ArrayLike) -> Array:
         check_is_fitted(self)
-        return validate_data(self, features, reset=False, dtype=float, ensure_all_finite="allow-nan")
+        return validate_data(
+            self, features, reset=False, dtype=float, ensure_all_finite="allow-nan"
+        )
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -44,6 +44,9 @@ def fit_hierarchy(features: Array, seen: Observations, experts: str) -> Hierarch
     classifier, logits = fit_classifier(scaled, seen.satisfiable, seen.groups)
     inputs = np.column_stack([scaled, logits]).astype(np.float32)
     landmarks = np.nan_to_num(scaled[:: 1 + len(scaled) // MOST_LANDMARKS])
-    nearest = [np.sort(distances(landmarks, row))[:2].max() for row in landmarks[:: 1 + len(landmarks) // 200]]
+    nearest = [
+        np.sort(distances(landmarks, row))[:2].max()
+        for row in landmarks[:: 1 + len(landmarks) // 200]
+    ]
     radius = np.array(np.quantile(nearest, FAMILIAR_SHARE))
     return Hierarchy(scaler, classifier, EXPERTS[experts](inputs, seen), landmarks, radius)

@@ -143,7 +143,9 @@ class Eliminator:
         while self.subsumers_done < self.clauses.count() and not self.refuted:
             clause = self.subsumers_done
             self.subsumers_done += 1
-            if not self.signatures[clause] or (self.ticks > limit and self.clauses.size(clause) > 1):
+            if not self.signatures[clause] or (
+                self.ticks > limit and self.clauses.size(clause) > 1
+            ):
                 continue
             rarest = self.clauses.begin(clause)[0]
             for code in self.clauses.begin(clause)[: self.clauses.size(clause)]:

@@ -75,7 +75,9 @@ def _read(folder: Path, description: Record) -> tuple[Dataset, Array]:
     def table(name: str, columns: Sequence[str]) -> list[list[Any]]:
         """The first repetition, joined by instance. An absent file or cell gives None."""
         path = folder / f"{name}.arff"
-        records = sorted(_records(path) if path.exists() else (), key=lambda r: -r.get("repetition", 1))
+        records = sorted(
+            _records(path) if path.exists() else (), key=lambda r: -r.get("repetition", 1)
+        )
         by_id = {record["instance_id"]: record for record in records}
         return [[by_id.get(each, {}).get(column) for column in columns] for each in instances]
 

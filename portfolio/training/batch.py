@@ -70,7 +70,9 @@ class Batch:
             with suppress(ValueError):
                 return float(row.timeout or inf) >= self.request.timeout
             return False
-        wanted, kept = (self.models, row.model) if row.status == STATUS[True] else (self.proofs, row.proof)
+        wanted, kept = (
+            (self.models, row.model) if row.status == STATUS[True] else (self.proofs, row.proof)
+        )
         return wanted is None or (Path(kept).parent == wanted and os.path.exists(kept))
 
     def _solve(self, source: Source, pool: Pool) -> Row:

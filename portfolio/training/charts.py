@@ -13,7 +13,9 @@ from portfolio.hardness.model import Array
 matplotlib.rcParams.update({"text.parse_math": False, "svg.hashsalt": "0", "savefig.dpi": 110})
 
 
-def panels(count: int, columns: int = 1, size: tuple[float, float] = (6.4, 3.8)) -> tuple[Figure, Any]:
+def panels(
+    count: int, columns: int = 1, size: tuple[float, float] = (6.4, 3.8)
+) -> tuple[Figure, Any]:
     columns = min(columns, count)
     rows = -(-count // columns)
     figure = Figure((size[0] * columns, size[1] * rows), layout="constrained")

@@ -44,7 +44,9 @@ def schedules(data: Dataset, rest: Replayed) -> Iterator[Schedule]:
         for name, length in schedule:
             column = data.names.index(name)
             run, allowed = data.seconds[:, column], length + load
-            seconds = np.fmin(seconds, np.where(data.solved[:, column] & (run <= allowed), clock + run, np.inf))
+            seconds = np.fmin(
+                seconds, np.where(data.solved[:, column] & (run <= allowed), clock + run, np.inf)
+            )
             used = np.where(data.quit[:, column], np.minimum(run, allowed), allowed)
             clock, resumed = clock + used, resumed + used * (rest.winners == column) * data.resumes
         return loss(data, np.where(np.isfinite(seconds), seconds, clock - resumed + rest.seconds))

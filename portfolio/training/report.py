@@ -32,7 +32,9 @@ def write_report(data: Dataset, trained: Trained, title: str, path: Path) -> Non
         if solved.any()
     }
     lost = data.par(trained.seconds) - data.par(times.min(axis=1))
-    homes = {f.name: (group.name, f.definition) for group in GROUPS.values() for f in group.features}
+    homes = {
+        f.name: (group.name, f.definition) for group in GROUPS.values() for f in group.features
+    }
     ranked = sorted(trained.importance, key=trained.importance.__getitem__, reverse=True)
     template = files(__package__).joinpath("report.html").read_text(encoding="utf-8")
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
@@ -48,13 +50,19 @@ def write_report(data: Dataset, trained: Trained, title: str, path: Path) -> Non
         solvers=[_solver_row(data, trained, column) for column in range(len(data.names))],
         cactus=_image(charts.cactus({n: each[each <= data.cutoff] for n, each in curves.items()})),
         scatter=points and _image(charts.scatter(points)),
-        accuracy=known.any() and np.mean((trained.satisfiable > 0.5)[known] == data.satisfiable[known]),
+        accuracy=known.any()
+        and np.mean((trained.satisfiable > 0.5)[known] == data.satisfiable[known]),
         calibration=known.any()
         and _image(charts.calibration(trained.satisfiable[known], data.satisfiable[known])),
         features=[(n, *homes[n], trained.importance[n]) for n in ranked[:SHOWN_FEATURES]],
         bought=trained.model.versions,
         losses=[
-            (data.entries[row].name, trained.seconds[row], data.names[times[row].argmin()], times[row].min())
+            (
+                data.entries[row].name,
+                trained.seconds[row],
+                data.names[times[row].argmin()],
+                times[row].min(),
+            )
             for row in np.argsort(-lost)[:SHOWN_LOSSES]
             if lost[row] > 0
         ],

@@ -71,6 +71,8 @@ def _listed(path: Path) -> list[tuple[str, str]]:
             raise PortfolioError(f"{path}: {error}") from None
     columns = [cell.lower() for cell in header]
     if "path" not in columns:
-        raise PortfolioError(f"{path}: expected the header 'path,group', found {','.join(header)!r}")
+        raise PortfolioError(
+            f"{path}: expected the header 'path,group', found {','.join(header)!r}"
+        )
     records = [dict(zip(columns, row, strict=False)) for row in rows]
     return [(record["path"], record.get("group", "")) for record in records if record.get("path")]

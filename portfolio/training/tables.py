@@ -10,15 +10,20 @@ from portfolio.solvers.runs import Outcome, Run
 from portfolio.training.spreadsheet import read_table, write_table
 from portfolio.training.store import Entry, Store, StoredGroup
 
-FORMULA_COLUMNS = ("digest", "literals_read", "name", "group")
+FORMULA_COLUMNS = ("digest", "literals_read", "path", "group")
 VERDICTS = {True: "sat", False: "unsat", None: ""}
 
 
 def export(store: Store, entries: Sequence[Entry], solvers: Sequence[Solver], folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    write_table(folder / "solvers.csv", [("solver", "fingerprint"), *((s.name, s.fingerprint) for s in solvers)])
+    write_table(
+        folder / "solvers.csv",
+        [("solver", "fingerprint"), *((s.name, s.fingerprint) for s in solvers)],
+    )
     runs: list[Sequence[object]] = [("digest", "solver", "outcome", "seconds")]
-    formulas: list[Sequence[object]] = [[*FORMULA_COLUMNS, *(c for g in GROUPS for c in _columns(g))]]
+    formulas: list[Sequence[object]] = [
+        [*FORMULA_COLUMNS, *(c for g in GROUPS for c in _columns(g))]
+    ]
     for entry in entries:
         stored, groups = store.runs(entry.digest), store.groups(entry.digest)
         for solver in solvers:
@@ -39,9 +44,13 @@ def restore(store: Store, folder: Path) -> list[Entry]:
                 store.add_run(row["digest"], fingerprint, run)
         entries = []
         for row in read_table(folder / "formulas.csv"):
-            entries.append(Entry(row["digest"], int(row["literals_read"]), row["name"], row["group"]))
+            entries.append(
+                Entry(row["digest"], int(row["literals_read"]), row["path"], row["group"])
+            )
             lacking = GROUPS.keys() - store.groups(row["digest"]).keys()
-            present = [group for group in GROUPS if group in lacking and row.get(_columns(group)[0])]
+            present = [
+                group for group in GROUPS if group in lacking and row.get(_columns(group)[0])
+            ]
             store.add_groups(row["digest"], {group: _group(group, row) for group in present})
     except (KeyError, ValueError) as error:
         raise TrainingError(f"{folder}: these are not exported tables ({error!r})") from None

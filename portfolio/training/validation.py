@@ -32,7 +32,9 @@ class CrossValidation:
 
     def _fit(self, groups: tuple[str, ...]) -> list[Hierarchy]:
         features, seen = self.features(groups), self.data.observations()
-        return [fit_hierarchy(features[rows], seen.rows(rows), self.experts) for rows, _ in self.folds]
+        return [
+            fit_hierarchy(features[rows], seen.rows(rows), self.experts) for rows, _ in self.folds
+        ]
 
     def _forecast(self, row: int, groups: tuple[str, ...]) -> Odds:
         hierarchy = self.hierarchies(groups)[self.fold_of[row]]

@@ -13,6 +13,7 @@ MAX_ROWS = 30_000
 MIN_SHARE = 0.6  # of the clauses, in cardinality constraints
 MIN_DEMAND_SHARE = 0.4
 TICKS_PER_LITERAL = 20
+NO_CONTRADICTION = "counting finds no contradiction"
 
 
 class Options(NamedTuple):
@@ -49,4 +50,4 @@ def solve(job: Job, options: Options) -> Answer:
         or refutation.refuted_by_relaxation(constraints, formula.variables, options.iterations)
     ):
         return UNSATISFIABLE
-    return give_up("counting finds no contradiction")
+    return give_up(NO_CONTRADICTION)

@@ -76,7 +76,9 @@ class Xors:
         """A clause forbids the assignment that makes just its negated variables true."""
         found: list[Xor] = []
         for leader in self.leaders:
-            variables = [code >> 1 for code in self.formula.begin(leader)[: self.formula.size(leader)]]
+            variables = [
+                code >> 1 for code in self.formula.begin(leader)[: self.formula.size(leader)]
+            ]
             found.append((variables, 1 ^ negations(self.formula, leader)))
         return found
 

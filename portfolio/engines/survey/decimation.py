@@ -72,7 +72,7 @@ class Decimator(Propagator):
         return self.residual(0)
 
     def converge(self, max_sweeps: int) -> bool:
-        for _ in range(max_sweeps):
+        for _ in range(max_sweeps):  # noqa: SIM110 (a generator would not compile to C)
             if self.sweep() <= TOLERANCE:
                 return True
         return False

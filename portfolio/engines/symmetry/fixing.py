@@ -47,7 +47,9 @@ class Fixer:
         candidates = self.candidates()[:MAX_CANDIDATES]
         if not candidates:
             return False
-        search = Automorphisms(self.formula, self.partition, self.seed + self.fixed, self.ticks_left)
+        search = Automorphisms(
+            self.formula, self.partition, self.seed + self.fixed, self.ticks_left
+        )
         root = self.partition.splits.size()
         for codes in candidates:
             if search.in_one_orbit(codes):

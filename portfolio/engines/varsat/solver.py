@@ -8,8 +8,8 @@ from cython.cimports.libcpp.vector import vector
 from cython.cimports.portfolio.cnf.bits import draw
 from cython.cimports.portfolio.cnf.formula import Formula
 from cython.cimports.portfolio.search.cdcl import Cdcl
-from cython.cimports.portfolio.search.ranking import Ranked, keep_lowest
 from cython.cimports.portfolio.search.proof import Proof
+from cython.cimports.portfolio.search.ranking import Ranked, keep_lowest
 from cython.cimports.portfolio.search.surveyor import Surveyor
 
 TOLERANCE = cython.declare(cython.double, 0.02)

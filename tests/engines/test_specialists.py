@@ -1,0 +1,75 @@
+"""Each engine on the formulas that it is for, which no CDCL solver could finish."""
+
+from random import Random
+
+import pytest
+
+import fuzz
+from portfolio.cnf import families
+from portfolio.cnf.generators import random_ksat
+from portfolio.engines import Handoff, Job, symmetry
+from portfolio.engines.counting.refutation import is_farkas_certificate
+from portfolio.solvers.config import load_solvers
+from support import as_literals, brute_force, models_of, satisfies
+
+SOLVERS = load_solvers()
+
+
+def solve(name, formula):
+    formula = families.scrambled(formula, 3)
+    answer = SOLVERS[name].solve(Job(formula))
+    assert not answer.satisfiable or satisfies(as_literals(answer.model), formula)
+    return answer.satisfiable
+
+
+@pytest.mark.parametrize(
+    ("engine", "maker", "hard", "near_miss"),
+    [
+        ("parity", families.tseitin, (150, 4, 1, 0), (150, 4, 0, 0)),
+        ("counting", families.pigeonhole, (31, 30), (30, 30)),
+        ("counting", families.mutilated_chessboard, (18,), (18, False)),
+        ("counting", families.subset_cardinality, (35, True, 0), (35, False, 0)),
+        ("counting", families.parity_principle, (27,), (28,)),
+        ("symmetry", families.pigeonhole, (19, 18), (18, 18)),
+        ("symmetry", families.clique_colouring, (12, 8, 7), (12, 8, 8)),
+    ],
+)
+def test_refutes_the_family_and_not_its_near_miss(engine, maker, hard, near_miss):
+    assert solve(engine, maker(*hard)) is False
+    assert solve(engine, maker(*near_miss)) is (None if engine == "counting" else True)
+
+
+@pytest.mark.parametrize("engine", ["parity", "counting", "symmetry", "lookahead"])
+def test_gives_up_where_it_cannot_help(engine):
+    assert solve(engine, random_ksat(3, 3000, 12_800, 0)) is None
+
+
+def test_survey_solves_near_the_threshold():
+    assert solve("survey", random_ksat(3, 10_000, 41_800, 1))
+
+
+def test_lookahead_refutes_a_random_formula():
+    assert solve("lookahead", random_ksat(3, 220, 1050, 1)) is False
+
+
+def test_a_certificate_is_checked_exactly():
+    rows = [([1, 2], 1), ([-1], 1), ([-2], 1)]
+    assert is_farkas_certificate(rows, [1, 1, 1])
+    assert not is_farkas_certificate(rows, [1, 1, 0])
+    assert not is_farkas_certificate(rows[:2], [10**30, 10**30 + 1])
+
+
+@pytest.mark.parametrize("fix", [False, True])
+def test_symmetry_breaking_keeps_a_model(fix):
+    pruned = 0
+    for seed in range(400):
+        formula = fuzz.symmetric(Random(seed))
+        result = symmetry.solve(Job(formula, seed), symmetry.Options(fix))
+        if isinstance(result, Handoff) and result.formula.variables <= 11:
+            kept = list(models_of(list(result.formula), result.formula.variables))
+            assert bool(kept) == brute_force(formula)
+            restored = {result.restore(bytes([0, *(x > 0 for x in model)])) for model in kept}
+            assert all(satisfies(as_literals(model), formula) for model in restored)
+            originals = {model[: formula.variables + 1] for model in restored}
+            pruned += len(originals) < len(list(models_of(list(formula), formula.variables)))
+    assert pruned > 30
