@@ -4,9 +4,11 @@ PORTFOLIO_CHECKED=1 builds them with bounds checks on.
 """
 
 import compileall
+import json
 import os
 from pathlib import Path
 
+import yaml
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 
@@ -31,6 +33,10 @@ kernels = [
     for path in sorted(Path("portfolio").rglob("*.py"))
     if "\nimport cython\n" in path.read_text(encoding="utf-8")
 ]
+
+# This spares each solve the import of yaml; see portfolio/solvers/config.py.
+shipped = Path("portfolio/solvers.yaml").read_text(encoding="utf-8")
+Path("portfolio/solvers.json").write_text(json.dumps([shipped, yaml.safe_load(shipped)]))
 
 # An editable install gets no bytecode from pip, and may not be allowed to write its own.
 compileall.compile_dir("portfolio", quiet=1)

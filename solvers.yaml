@@ -9,5 +9,8 @@ solvers:
   parity:        {engine: parity, then: kissat}
   counting:      {engine: counting}
   symmetry:      {engine: symmetry, then: kissat}
+  # For a submission of our own engines alone.
+  parity-varsat:   {engine: parity, then: varsat, enabled: false}
+  symmetry-varsat: {engine: symmetry, then: varsat, enabled: false}
   minisat:       {pysat: minisat22, enabled: false}
   cryptominisat: {pysat: cms, enabled: false}

@@ -65,7 +65,7 @@ def _collect(arguments: Namespace) -> "Dataset":
     from portfolio.training.sources import find
     from portfolio.training.store import Store
 
-    solvers = usable(load_solvers(arguments.config))
+    solvers = usable(configured := load_solvers(arguments.config))
     sources = find(arguments.places, arguments.root)
     arguments.out.parent.mkdir(parents=True, exist_ok=True)
     with Store(Path(beside(arguments.out, ".sqlite"))) as store:
@@ -75,7 +75,7 @@ def _collect(arguments: Namespace) -> "Dataset":
             entries = collect(store, sources, solvers, arguments.cutoff, *where)
         data = from_store(store, entries, solvers, arguments.cutoff)
         if arguments.export_csv:
-            tables.export(store, entries, solvers, arguments.export_csv)
+            tables.export(store, entries, list(configured.values()), arguments.export_csv)
     if arguments.export_aslib:
         aslib.write_scenario(data, arguments.export_aslib)
     return data

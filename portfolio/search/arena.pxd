@@ -7,8 +7,9 @@ cdef enum:
 cdef struct Clause:
     int size
     int searched  # where the last search for a watch ended
-    unsigned short glue  # 0 for a clause of the formula
+    unsigned char glue  # 0 for a clause of the formula
     unsigned char used
+    unsigned char vivified
     unsigned char garbage
     int literals[2]  # as many as `size`
 

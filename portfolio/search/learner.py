@@ -85,7 +85,7 @@ class Learner(Propagator):
             if clause.used:
                 clause.used -= 1
             elif clause.glue > CORE_GLUE:
-                rank: uint64_t = (min(clause.glue, 4095) << 16) + min(clause.size, 65535)
+                rank: uint64_t = (clause.glue << 16) + min(clause.size, 65535)
                 ranks.push_back((rank << 32) + (INT_MAX - reference))
             reference += HEADER_WORDS + clause.size
         sort(ranks.begin(), ranks.end())

@@ -87,7 +87,7 @@ class Propagator:
             raise MemoryError("the clauses pass the arena's limit of 8 GB")
         self.arena.resize(reference + HEADER_WORDS + size)
         clause = self.clause(reference)
-        clause.size, clause.searched, clause.glue = size, 2, min(glue, 65535)
+        clause.size, clause.searched, clause.glue = size, 2, min(glue, 255)
         literals: cython.p_int = clause.literals
         for i in range(size):
             literals[i] = codes[i]

@@ -1,17 +1,17 @@
 """Reads solvers.yaml."""
 
+import json
 import os
 import re
 from typing import Any
 
 import portfolio
 from portfolio.errors import ConfigError
-from portfolio.solvers.backend import BackEnd
 from portfolio.solvers.base import EntryError, Solver, unknown
 from portfolio.solvers.builtin import Engine, engine_module
-from portfolio.solvers.external import External
 
 SHIPPED = os.path.join(os.path.dirname(portfolio.__file__), "solvers.yaml")
+PARSED = os.path.join(os.path.dirname(portfolio.__file__), "solvers.json")
 KINDS = {"pysat": ["options"], "engine": ["options", "then"], "command": []}
 COMMON_KEYS = ["answers", "enabled"]
 VERDICTS = {"sat": True, "unsat": False}
@@ -23,7 +23,8 @@ def load_solvers(path: str | os.PathLike[str] | None = None) -> dict[str, Solver
     """Every entry by name, in the file's order. The default is PORTFOLIO_CONFIG, else ours."""
     path = os.fspath(path or os.environ.get("PORTFOLIO_CONFIG") or SHIPPED)
     try:
-        return _Builder(_entries(path), os.path.dirname(os.path.abspath(path))).build_all()
+        entries = _entries(_document(path))
+        return _Builder(entries, os.path.dirname(os.path.abspath(path))).build_all()
     except ConfigError as error:
         raise ConfigError(f"{path}: {error}") from None
 
@@ -41,7 +42,17 @@ def pick(solvers: dict[str, Solver], name: str) -> Solver:
     return solvers[name]
 
 
-def _entries(path: str) -> dict[Any, Any]:
+def _document(path: str) -> Any:
+    """Importing yaml would be a third of a small solve, so the build parses the shipped text."""
+    try:
+        with open(path, "rb") as file, open(PARSED, "rb") as parsed:
+            text, (shipped, document) = file.read(), json.load(parsed)
+    except OSError as error:
+        raise ConfigError(error.strerror) from None
+    return document if text == shipped.encode() else _parsed(text)
+
+
+def _parsed(text: bytes) -> Any:
     import yaml
 
     class Loader(yaml.CSafeLoader):
@@ -55,12 +66,13 @@ def _entries(path: str) -> dict[Any, Any]:
             return super().construct_mapping(node, deep)
 
     try:
-        with open(path, "rb") as file:
-            document = yaml.load(file, Loader)
-    except OSError as error:
-        raise ConfigError(error.strerror) from None
+        return yaml.load(text, Loader)
     except yaml.YAMLError as error:
-        raise ConfigError(" ".join(str(error).replace(f' in "{path}",', "at").split())) from None
+        message = str(error).replace(' in "<byte string>",', " at")
+        raise ConfigError(" ".join(message.split())) from None
+
+
+def _entries(document: Any) -> dict[Any, Any]:
     if not isinstance(document, dict):
         raise ConfigError("expected the key 'solvers' at the top")
     for key in document:
@@ -104,8 +116,10 @@ class _Builder:
         if not isinstance(options, dict) or not all(isinstance(key, str) for key in options):
             raise EntryError("options", "expected a mapping such as {name: value}")
         if kind == "pysat":
-            return BackEnd(entry[kind], options)
+            return _back_end(entry[kind], options)
         if kind == "command":
+            from portfolio.solvers.external import External
+
             return External(entry[kind], self.folder)
         return Engine(entry[kind], options, self.successor(entry, chain))
 
@@ -115,12 +129,19 @@ class _Builder:
                 raise EntryError("then", f"engine {entry['engine']} hands nothing on")
             return None
         if "then" not in entry:
-            return BackEnd("kissat404", {})
+            return _back_end("kissat404", {})
         if entry["then"] in chain:
             raise EntryError("then", f"a cycle: {' -> '.join([*chain, entry['then']])}")
         if entry["then"] not in list(self.entries):
             raise EntryError("then", unknown("entry", entry["then"], list(map(str, self.entries))))
         return self.build(entry["then"], chain)
+
+
+def _back_end(name: object, options: dict[str, Any]) -> Solver:
+    """Imported late: a submission of our own engines has no python-sat."""
+    from portfolio.solvers.backend import BackEnd
+
+    return BackEnd(name, options)
 
 
 def _kind(name: str, entry: object) -> str:

@@ -30,7 +30,7 @@ class Options(NamedTuple):
     branching: Literal["succeed-first", "fail-first", "mixed"] = "succeed-first"
     selection: Literal["gap", "bias", "ratio"] = "gap"
     threshold: Annotated[float | None, 0, 1] = None
-    learned_glue: Annotated[int, 0, 65535] = 0
+    learned_glue: Annotated[int, 0, 255] = 0
     share: Annotated[float, 0, 1] = 0.2
     seed_phases: bool = True
     eliminate: bool = True

@@ -9,7 +9,7 @@ cdef class Varsat(Cdcl):
     cdef object options
     cdef Surveyor surveyor
     cdef readonly int64_t survey_ticks
-    cdef int64_t surveyed_reductions, round_end
+    cdef int64_t surveyed_reductions, round_end, vivified_at
     cdef double share
     cdef bint surveying
     cdef vector[Ranked] block
@@ -18,6 +18,7 @@ cdef class Varsat(Cdcl):
     cdef bint restarting(self) noexcept
     cdef bint surveys_due(self) noexcept
     cdef int restart(self)
+    cdef int reduce(self)
     cdef int start_round(self)
     cdef int decide(self)
     cdef int choose_block(self)

@@ -12,8 +12,11 @@ from cython.cimports.portfolio.search.proof import Proof
 from cython.cimports.portfolio.search.ranking import Ranked, keep_lowest
 from cython.cimports.portfolio.search.surveyor import Surveyor
 
+from portfolio.search.vivification import vivify
+
 TOLERANCE = cython.declare(cython.double, 0.02)
 MAX_SWEEPS = cython.declare(cython.int, 10)
+VIVIFY_SHARE = cython.declare(cython.double, 0.3)
 ROUND_CONFLICTS = cython.declare(cython.int, 500)
 ADVANCE_TICKS = cython.declare(int64_t, 300_000)  # what surveys may spend before any search
 
@@ -32,7 +35,7 @@ class Varsat(Cdcl):
         self.options = options
         self.share = options.share if options.surveys else 0
         self.surveyor: Surveyor = None
-        self.surveyed_reductions = self.survey_ticks = 0
+        self.surveyed_reductions = self.survey_ticks = self.vivified_at = 0
         self.surveying = False
         self.round_end = -1
         self.block = vector[Ranked]()  # (minus the rank, literal), best first
@@ -57,6 +60,13 @@ class Varsat(Cdcl):
         if self.surveys_due():
             self.start_round()
         return 0
+
+    @cython.cfunc
+    def reduce(self) -> cython.int:
+        self.backtrack(0)
+        vivify(self, int(VIVIFY_SHARE * (self.ticks - self.vivified_at)))
+        self.vivified_at = self.ticks
+        return 0 if self.refuted else Cdcl.reduce(self)
 
     @cython.cfunc
     def start_round(self) -> cython.int:
