@@ -64,7 +64,7 @@ def accuracy(folder: Path, arguments: argparse.Namespace) -> Iterator[Row]:
         table.unlink(missing_ok=True)
         wall(arguments.satzilla, "-all", path, table)
         theirs.append(next(read_table(table)))
-    names = list(max(theirs, key=len))
+    names = sorted({name for row in theirs for name in row})
     values = np.array([[row.get(name) or MISSING for name in names] for row in theirs], float)
     values[values == MISSING] = np.nan
     truth, unsolved = np.array(labels, float), ~np.array(probed)

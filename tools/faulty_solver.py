@@ -28,7 +28,7 @@ def flood() -> None:
 
 
 def hoard() -> None:
-    held = []
+    held: list[bytes] = []
     while len(held) < 100:
         held.append(b"x" * (10 << 20))
         time.sleep(0.005)

@@ -51,7 +51,7 @@ def write_solver(source: Path, own: bool) -> None:
         entries = own_engines(yaml.safe_load(config.read_bytes())["solvers"])
         config.write_text(yaml.safe_dump({"solvers": entries}, sort_keys=False))
         with tempfile.TemporaryDirectory() as folder:
-            words = ["--import-csv", ROOT / "models" / "runs", "--config", config]
+            words: list[str | Path] = ["--import-csv", ROOT / "models" / "runs", "--config", config]
             words += ["--cutoff", str(modelfile.load(model).policy.cutoff)]
             words += ["--out", fitted := Path(folder, model.name)]
             subprocess.run([sys.executable, "-m", "portfolio", "train", *words], check=True)
@@ -82,7 +82,7 @@ def copy_licences(wheels: Path, folder: Path) -> None:
     for wheel in wheels.iterdir():
         with ZipFile(wheel) as archive:
             pattern = re.compile(r"(?i)\.dist-info/.*(licen[cs]e|copying|notice)")
-            archive.extractall(folder, filter(pattern.search, archive.namelist()))
+            archive.extractall(folder, [n for n in archive.namelist() if pattern.search(n)])
 
 
 def python_of(given: str) -> tuple[str, str]:

@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from itertools import count, islice
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 from pysat.solvers import Minisat22
@@ -62,7 +63,7 @@ def seconds(formula: Formula, options: varsat.Options) -> float:
 def experiments(many: int) -> dict[str, dict[str, float]]:
     truths = [(formula, exact(formula)) for formula in satisfiable(40, 4.2, many)]
     easier, harder = list(satisfiable(100, 4.0, many)), list(satisfiable(250, 4.26, many))
-    settings = {rule: varsat.Options(rule=rule) for rule in RULES}
+    settings = {rule: varsat.Options(rule=rule) for rule in get_args(varsat.Rule)}
     settings["no surveys"] = varsat.Options(surveys=False)
     return {
         "RMS error of the bias": {

@@ -47,7 +47,7 @@ class Formula:
         twin: Formula = Formula((), self.variables)
         twin.literals = self.literals
         twin.starts = self.starts
-        return twin
+        return twin  # type: ignore[return-value]
 
     def __len__(self) -> int:
         return self.starts.size() - 1
@@ -111,7 +111,7 @@ class Formula:
         if self.normal is None:
             self.normal = _with_sorted_clauses(self)
             _drop_repeated_clauses(self.normal)
-        return self.normal
+        return self.normal  # type: ignore[return-value]
 
 
 def from_buffers(variables: int, codes: bytes, starts: bytes) -> Formula:

@@ -39,7 +39,7 @@ class Lineup:
     @cached_property
     def known(self) -> dict[str, str]:
         """Today's name for each of the model's solvers that is still configured."""
-        names = {}
+        names: dict[str, str] = {}
         for then, fingerprint in self.model.fingerprints.items() if self.model else ():
             twins = [s for s in self.solvers.values() if s.fingerprint == fingerprint]
             free = [twin for twin in twins if twin.name not in names.values()]

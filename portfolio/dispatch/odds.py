@@ -80,10 +80,16 @@ class Odds:
         logs = np.arange(-4, np.log10(self.times[-1]) + 2, 0.05)
         chances = self.forecast.weights @ self.forecast.answered(logs)
         within = self.forecast.weights @ self.answered[:, :, -1].T
+
+        def quantile(row: int, share: float) -> float:
+            return float(10 ** np.interp(share, chances[row], logs, right=inf))
+
         return {
             name: Estimate(
-                *(10 ** np.interp([0.5, 0.1, 0.9], chances[row], logs, right=inf)).tolist(),
-                float(within[row]),
+                median=quantile(row, 0.5),
+                low=quantile(row, 0.1),
+                high=quantile(row, 0.9),
+                chance=float(within[row]),
             )
             for name, row in self.rows.items()
         }

@@ -30,7 +30,7 @@ def with_entropy(sample: ArrayLike, scale: float = 1) -> list[float]:
     bins = values if values.dtype.kind in "iu" else (values * ENTROPY_BINS + 1e-9).astype(int)
     counts = np.bincount(bins)
     shares = counts[counts > 0] / values.size
-    return [*stats(values, scale), abs(shares @ np.log(shares))]
+    return [*stats(values, scale), abs(float(shares @ np.log(shares)))]
 
 
 def with_quantiles(sample: ArrayLike) -> list[float]:

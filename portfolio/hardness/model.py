@@ -192,7 +192,7 @@ def distances(landmarks: Array, point: Array) -> Array:
 
 
 def _flattened(part: Any, prefix: str = "") -> dict[str, Array]:
-    arrays = {}
+    arrays: dict[str, Array] = {}
     for name, value in part._asdict().items():
         nested = isinstance(value, tuple)
         arrays |= _flattened(value, f"{prefix}{name}.") if nested else {prefix + name: value}

@@ -23,7 +23,7 @@ class Observations(NamedTuple):
     groups: Array  # N
 
     def rows(self, index: Array) -> Self:
-        return self._make(field[index] for field in self)
+        return type(self)(*(field[index] for field in self))
 
 
 def holds_out_groups(groups: Array) -> bool:

@@ -61,7 +61,7 @@ def engine_module(name: object) -> ModuleType:
     raise EntryError("engine", unknown("engine", name, known))
 
 
-def _checked_options(schema: Any, given: Mapping[str, object]) -> Any:
+def _checked_options(schema: Any, given: Mapping[str, Any]) -> Any:
     """Each field is a `Literal` of choices, a `bool`, or an `Annotated[number, low, high]`."""
     values = {}
     for name, value in given.items():

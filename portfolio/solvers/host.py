@@ -132,6 +132,7 @@ def serve(lifeline: int) -> None:
     fcntl.fcntl(lifeline, fcntl.F_SETOWN, os.getpid())
     fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
     kept = None
+    reply: tuple[object, Exception | None]
     with Supervisor() as supervisor, suppress(EOFError, BrokenPipeError):
         while True:
             function, shared, args = pickle.load(sys.stdin.buffer)

@@ -226,7 +226,7 @@ def _fork(body: Callable[[], None], keep: Sequence[int]) -> int:
         os._exit(0)
 
 
-def _work(task: Callable[[], object], pipe: int, spawns: bool) -> None:
+def _work(task: Callable[[], Any], pipe: int, spawns: bool) -> None:
     signal.setitimer(signal.ITIMER_REAL, 0)
     for number in STOP_SIGNALS:
         signal.signal(number, signal.SIG_DFL)

@@ -3,7 +3,6 @@
 import io
 from base64 import b64encode
 from importlib.resources import files
-from pathlib import Path
 
 import jinja2
 import numpy as np
@@ -21,7 +20,7 @@ SHOWN_FEATURES = 15
 SHOWN_LOSSES = 10
 
 
-def write_report(data: Dataset, trained: Trained, title: str, path: Path) -> None:
+def write_report(data: Dataset, trained: Trained, title: str, path: str) -> None:
     comparison, times = compare(data, trained.seconds), data.answer_times()
     known = ~np.isnan(data.satisfiable)
     curves = {"portfolio ": trained.seconds, "oracle ": times.min(axis=1)}

@@ -94,7 +94,8 @@ class Xors:
         for clause in range(self.formula.count()):
             for code in self.formula.begin(clause)[: self.formula.size(clause)]:
                 uses[code >> 1] |= 1 if self.covered[clause] else 2
-        inner, shared = [], []
+        inner: list[int] = []
+        shared: list[int] = []
         for variable in range(1, self.formula.variables + 1):
             if uses[variable] & 1:
                 (shared if uses[variable] & 2 else inner).append(variable)

@@ -85,7 +85,7 @@ class Automorphisms:
             mates = [self.partition.elements[cell + i] for i in range(self.partition.sizes[cell])]
             self.partition.ticks += 8 * len(mates)
             missed: set[int] = set()
-            for mate in sorted(mates, key=ranks.get):
+            for mate in sorted(mates, key=ranks.__getitem__):
                 orbit = self.orbit(mate)
                 if orbit != self.orbit(code) and orbit not in missed and len(missed) < MAX_MISSES:
                     if self.reach(level, mate, True):
@@ -96,7 +96,7 @@ class Automorphisms:
                 if mate != code and self.orbit(mate) == self.orbit(code):
                     orbits[level].append(mate)
         first_of_each = {code >> 1: code for code in reversed(order)}
-        return Group(generators, sorted(first_of_each.values(), key=ranks.get), orbits)
+        return Group(generators, sorted(first_of_each.values(), key=ranks.__getitem__), orbits)
 
     def moved(self) -> dict[int, int]:
         return {c: self.image[c] for c in range(self.partition.literals) if self.image[c] != c}
