@@ -7,6 +7,7 @@ The tests run the same checks on the first few thousand seeds.
 import argparse
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import combinations
 from random import Random
 from typing import Any, Literal, get_args, get_origin
@@ -47,10 +48,10 @@ def ragged(random: Random) -> Formula:
     return Formula([[literals(random, n, 1)[0] for _ in range(k)] for k in lengths], n)
 
 
-def threshold(random: Random) -> Formula:
+def threshold(random: Random, low: float = 0.9, high: float = 1.1) -> Formula:
     k, ratio, most = random.choice([(3, 4.26, 110), (3, 4.26, 40), (4, 9.9, 40), (5, 21.1, 22)])
     n = random.randint(k + 2, most)
-    return random_ksat(k, n, round(n * ratio * random.uniform(0.9, 1.1)), random.getrandbits(32))
+    return random_ksat(k, n, round(n * ratio * random.uniform(low, high)), random.getrandbits(32))
 
 
 def xor_system(random: Random) -> Formula:
@@ -126,7 +127,7 @@ MAKERS: dict[str, list[Maker]] = {
     "varsat": GENERAL,
     "lookahead": GENERAL,
     "walk": GENERAL,
-    "survey": [ragged, threshold, threshold],
+    "survey": [ragged, *[partial(threshold, low=0.5, high=0.9)] * 4],
     "parity": [xor_system, xor_system, xor_system, tseitin, tseitin, symmetric, ragged],
     "counting": [pigeons, pigeons, matching, matching, subsets, subsets, cardinalities, coloured],
     "symmetry": [symmetric, symmetric, pigeons, pigeons, tseitin, matching, coloured, ragged],

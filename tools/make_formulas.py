@@ -86,7 +86,7 @@ def training() -> Iterator[Recipe]:
     for seed, variables in enumerate((5_000, 10_000, 20_000, 30_000, 60_000, 100_000)):
         yield uniform(3, variables, 4.2, seed)
     for seed in range(6):
-        square = partial(quasigroup_completion, 25 + 3 * seed, 0.42, seed)
+        square = partial(quasigroup_completion, 25 + 3 * seed, 0.5 + 0.015 * seed, seed)
         yield "qcp", "quasigroup-completion", square
         ring = partial(small_world_colouring, 150 + 40 * seed, 8, 0.03 * (1 + seed), 5, seed)
         yield "sw-gcp", "small-world-colouring", ring

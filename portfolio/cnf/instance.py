@@ -52,6 +52,7 @@ def from_clauses(clauses: Iterable[Iterable[int]], variables: int = 0) -> Instan
     formula: Formula = Formula()
     highest: int64_t = variables
     literal: int64_t
+    variable: int64_t
     for clause in clauses:
         try:
             if isinstance(clause, str | bytes):
@@ -60,8 +61,9 @@ def from_clauses(clauses: Iterable[Iterable[int]], variables: int = 0) -> Instan
                 literal = 0 if isinstance(item, bool) else index(item)
                 if not -INT_MAX <= literal <= INT_MAX or literal == 0:
                     raise TypeError
-                formula.literals.push_back(2 * abs(literal) + (literal < 0))
-                highest = max(highest, abs(literal))
+                variable = abs(literal)
+                formula.literals.push_back(2 * variable + (literal < 0))
+                highest = max(highest, variable)
         except (TypeError, OverflowError):
             raise FormulaError(
                 f"clause {len(formula) + 1} ({clause!r:.60}): "

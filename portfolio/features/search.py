@@ -9,6 +9,7 @@ from portfolio.features.subject import Subject
 from portfolio.search.cdcl import Cdcl
 from portfolio.search.elimination import Eliminator
 from portfolio.search.proof import Proof
+from portfolio.search.propagator import Propagator
 from portfolio.search.surveyor import Surveyor
 
 DEPTHS = (1, 4, 16, 64, 256)
@@ -37,7 +38,9 @@ def lobjois(subject: Subject) -> list[float]:
     if not len(subject.residual):
         return []
     ticks = subject.ticks(300_000, 0.2)
-    depths = np.array(dive_depths(subject.units, subject.used.tolist(), subject.seed, ticks))
+    # Watches that another probe has moved would change where a dive meets its conflict.
+    units = Propagator(subject.formula)
+    depths = np.array(dive_depths(units, subject.used.tolist(), subject.seed, ticks))
     log_nodes = np.logaddexp2.reduce(depths.astype(float)) - np.log2(len(depths))
     return [depths.mean() / subject.n, log_nodes / subject.n]
 

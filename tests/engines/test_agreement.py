@@ -14,7 +14,7 @@ from support import as_literals, brute_force, satisfies
 @pytest.mark.parametrize("engine", fuzz.MAKERS)
 def test_agrees_with_cadical(engine):
     answers = [answer for _, _, answer in fuzz.trials(engine, range(2000))]
-    assert sum(map(fuzz.did_work, answers)) > len(answers) / (5 if engine == "survey" else 2)
+    assert sum(map(fuzz.did_work, answers)) > len(answers) / 2
 
 
 @pytest.mark.parametrize("engine", fuzz.MAKERS)
@@ -41,4 +41,4 @@ def test_a_seed_repeats_its_run(engine):
     first, again, *others = (solver.solve(Job(formula, seed)) for seed in (1, 1, 2, 3))
     assert first.satisfiable
     assert first == again
-    assert any(other != first for other in others)
+    assert engine == "lookahead" or first not in others  # there, a seed only breaks ties

@@ -8,6 +8,7 @@ import fuzz
 from portfolio.cnf import families
 from portfolio.cnf.generators import random_ksat
 from portfolio.engines import Handoff, Job, symmetry
+from portfolio.engines.counting.cardinality import AtLeast
 from portfolio.engines.counting.refutation import is_farkas_certificate
 from portfolio.solvers.config import load_solvers
 from support import as_literals, brute_force, models_of, satisfies
@@ -53,7 +54,7 @@ def test_lookahead_refutes_a_random_formula():
 
 
 def test_a_certificate_is_checked_exactly():
-    rows = [([1, 2], 1), ([-1], 1), ([-2], 1)]
+    rows = [AtLeast([1, 2], 1), AtLeast([-1], 1), AtLeast([-2], 1)]
     assert is_farkas_certificate(rows, [1, 1, 1])
     assert not is_farkas_certificate(rows, [1, 1, 0])
     assert not is_farkas_certificate(rows[:2], [10**30, 10**30 + 1])
