@@ -87,8 +87,8 @@ def _cross_validate(arguments: Namespace) -> int:
     from portfolio.training import aslib
     from portfolio.training.scores import compare
 
-    data, fold_of = aslib.read_scenario(arguments.aslib)
-    comparison = compare(data, aslib.cross_validate(data, fold_of))
+    scenario = aslib.read_scenario(arguments.aslib)
+    comparison = compare(scenario.data, aslib.cross_validate(scenario))
     if arguments.json:
         print_json(comparison)
     else:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from portfolio.dispatch.plan import Situation
-from portfolio.hardness.model import Array, Hierarchy, sigmoid
+from portfolio.hardness.model import Array, Forecast, Hierarchy, sigmoid
 
 FIRST_TIME = 0.004
 STEPS_PER_DOUBLING = 2
@@ -75,6 +75,12 @@ class Odds:
             ):
                 shares[name] += float(share)
         return shares
+
+    def given(self, now: Situation) -> Forecast:
+        """The forecast for a formula that is still unsolved, and that some solver can solve."""
+        weights = self.forecast.weights * self._likelihoods(now).prod(axis=0)
+        weights *= self.answered[:, :, -1].max(axis=0) + SURPRISE
+        return self.forecast._replace(weights=weights / weights.sum())
 
     def estimates(self) -> dict[str, Estimate]:
         logs = np.arange(-4, np.log10(self.times[-1]) + 2, 0.05)

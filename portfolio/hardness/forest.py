@@ -9,7 +9,8 @@ from portfolio.hardness.observations import Observations, deviation_of, imputed
 TREES = 100
 LEAF_ROWS = 2
 FEATURE_SHARE = 0.3
-SCALE = 0.25  # how far a formula's log-runtime lies from a neighbour's
+SCALE = 0.12  # how far a formula's log-runtime lies from a neighbour's
+DECADES_THAT_COUNT = 2.5  # below the longest run; among faster ones, the winner matters little
 BEYOND_CAP = 1.0  # the least that a censored run is taken to last past its cap, in a forecast
 
 
@@ -61,12 +62,15 @@ def _ensemble(trees: int, inputs: Array, targets: Array) -> ExtraTreesRegressor:
 
 
 def _split_targets(times: Array, unanswered: Array) -> Array:
-    """Splits should part the formulas by who wins, and not only by how hard they are."""
+    """Splits should part the formulas by who wins, and not only by how hard they are.
+
+    The times themselves part the easy formulas, whose scores are all alike.
+    """
     if times.shape[1] == 1:
         return times
-    penalised = times + unanswered
-    regret = (penalised - penalised.min(axis=1, keepdims=True)).clip(max=2)
-    return np.column_stack([times, regret])
+    top = times.max(where=~unanswered, initial=times.min())
+    scores = (times + unanswered).clip(top - DECADES_THAT_COUNT, top + 1)
+    return np.column_stack([scores, 2 * (scores - scores.mean(axis=1, keepdims=True)), times / 10])
 
 
 def _with_censored_imputed(inputs: Array, seen: Observations, hopeless: Array) -> Array:

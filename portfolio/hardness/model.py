@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
-NEIGHBOURS = 64
-OTHERS = 48  # components that stand for all the other training formulas
+NEIGHBOURS = 96
+SHARPNESS = 1.5  # the nearest formulas tell more of who wins than their share of leaves says
+OTHERS = 64  # components that stand for all the other training formulas
 MISSING = -4.0  # where trees see a missing value: below every score
 LOGISTIC_SCALE = 0.55  # of a logistic distribution with deviation 1
 
@@ -36,6 +37,9 @@ class Forecast(NamedTuple):
         """For each solver, case and log-time: the probability of an answer by then."""
         logits = (times - self.location.T[..., None]) / self.scale.T[..., None]
         return (1 - self.quits.T[..., None]) * sigmoid(logits)
+
+    def only(self, solver: int) -> Self:
+        return type(self)(*self[:2], *(table[:, [solver]] for table in self[2:]))
 
     def given_up(self, times: Array) -> Array:
         return self.quits.T[..., None] * sigmoid(5 * (times - self.quit_time.T[..., None]))
@@ -138,7 +142,8 @@ class ForestExperts(NamedTuple):
 
     def forecast(self, inputs: Array, doubt: float) -> Forecast:
         """`doubt` is the weight that goes to all training formulas alike."""
-        weights = (1 - doubt) * self.neighbours(inputs) + doubt / len(self.leaves)
+        weights = self.neighbours(inputs) ** SHARPNESS
+        weights = (1 - doubt) * weights / weights.sum() + doubt / len(self.leaves)
         rows = np.argsort(-weights, kind="stable")
         weights = weights[rows]
         if len(rows) > NEIGHBOURS + OTHERS:

@@ -1,9 +1,11 @@
 """ASlib scenarios (Bischl et al., 2016): reads one, writes one, and cross-validates on one."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import arff
 import numpy as np
@@ -22,23 +24,45 @@ from portfolio.training.replay import Replayed, replay
 from portfolio.training.store import Entry
 
 MISSING = -512  # SATzilla's extractor writes this
-STEPS = "default steps"
+STEPS = "steps"
+CHEAP_SHARE = 0.005  # of the cutoff, that a feature step may cost on average
 RUN_STATUS = ["ok", "timeout", "memout", "not_applicable", "crash", "other"]
 STEP_STATUS = ["ok", "timeout", "memout", "presolved", "crash", "other", "unknown"]
 Record = dict[str, Any]
 
 
-def cross_validate(data: Dataset, fold_of: Array) -> Array:
+class Scenario(NamedTuple):
+    data: Dataset  # with a block for each feature step
+    needs: Mapping[str, Sequence[str]]  # each step, and all that it requires
+    fold_of: Array
+
+
+def cross_validate(scenario: Scenario) -> Array:
     """Each formula's seconds under a portfolio that was fitted without its fold."""
-    seconds = np.zeros(len(fold_of))
-    for fold in tqdm(np.unique(fold_of), "Folds", disable=None):
-        held = fold_of == fold
+    seconds = np.zeros(len(scenario.fold_of))
+    for fold in tqdm(np.unique(scenario.fold_of), "Folds", disable=None):
+        held = scenario.fold_of == fold
+        data = scenario.data._replace(blocks={STEPS: _cheap_steps(scenario, ~held)})
         seconds[held] = _fit_and_replay(*(data.rows(np.flatnonzero(m)) for m in (~held, held)))
     return seconds
 
 
+def _cheap_steps(scenario: Scenario, known: Array) -> Block:
+    """As one group: the steps that are cheap on the known formulas, or else the cheapest."""
+    data = scenario.data
+    costs = {
+        step: block.seconds[known].mean()
+        for step, block in data.blocks.items()
+        if not np.isnan(block.values).all()
+    }
+    limit = max(CHEAP_SHARE * data.cutoff, min(costs.values()))
+    bought = {need for step in costs if costs[step] <= limit for need in scenario.needs[step]}
+    names, values, seconds, solved = zip(*map(data.blocks.__getitem__, sorted(bought)), strict=True)
+    return Block([*chain(*names)], np.hstack(values), np.sum(seconds, 0), np.any(solved, 0))
+
+
 def _fit_and_replay(known: Dataset, held: Dataset) -> Array:
-    """One configuration for every scenario: tree experts, all solvers, the default steps."""
+    """One configuration for every scenario: tree experts, all solvers, one feature stage."""
     backups = ranked_backups(known)
     alone = known.answer_times()[:, known.names.index(backups[0])] + known.blocks[STEPS].seconds
     *_, presolvers = (), *schedules(known, Replayed(alone, np.full(len(alone), -1)))
@@ -52,15 +76,14 @@ def _fit_and_replay(known: Dataset, held: Dataset) -> Array:
     return replay(held, policy, forecast, range(len(held.entries))).seconds
 
 
-def read_scenario(folder: Path) -> tuple[Dataset, Array]:
-    """The scenario with its default feature steps as one group, and each formula's fold."""
+def read_scenario(folder: Path) -> Scenario:
     try:
         return _read(folder, yaml.safe_load((folder / "description.txt").read_bytes()))
     except (KeyError, TypeError, ValueError, yaml.YAMLError) as error:
         raise TrainingError(f"{folder}: not an ASlib runtime scenario ({error!r})") from None
 
 
-def _read(folder: Path, description: Record) -> tuple[Dataset, Array]:
+def _read(folder: Path, description: Record) -> Scenario:
     if _listed(description["performance_type"])[0] != "runtime":
         raise TrainingError(f"{folder}: the scenario does not measure runtime")
     cutoff = float(description["algorithm_cutoff_time"])
@@ -72,24 +95,28 @@ def _read(folder: Path, description: Record) -> tuple[Dataset, Array]:
     instances, algorithms = (sorted(set(keys)) for keys in zip(*runs, strict=True))
     times = np.array([[np.median(runs[i, a] or np.inf) for a in algorithms] for i in instances])
 
-    def table(name: str, columns: Sequence[str]) -> list[list[Any]]:
-        """The first repetition, joined by instance. An absent file or cell gives None."""
-        path = folder / f"{name}.arff"
-        records = sorted(
-            _records(path) if path.exists() else (), key=lambda r: -r.get("repetition", 1)
-        )
+    @cache
+    def joined(name: str) -> list[Record]:
+        """Each instance's first repetition."""
+        records = _records(path) if (path := folder / f"{name}.arff").exists() else []
+        records.sort(key=lambda record: -record.get("repetition", 1))
         by_id = {record["instance_id"]: record for record in records}
-        return [[by_id.get(each, {}).get(column) for column in columns] for each in instances]
+        return [by_id.get(each, {}) for each in instances]
 
-    steps = _with_requirements(description["default_steps"], description["feature_steps"])
-    provided = (_listed(description["feature_steps"][step]["provides"]) for step in steps)
-    names = list(dict.fromkeys(name for each in provided for name in each))
-    values = np.array(table("feature_values", names), dtype=float)
-    values[(values == MISSING) | np.isinf(values)] = np.nan
-    if np.isnan(values).all():
-        raise TrainingError(f"{folder}: feature_values.arff has no value of the default steps")
-    costs = np.nan_to_num(np.array(table("feature_costs", steps), dtype=float)).clip(min=0)
-    presolved = np.array(["presolved" in row for row in table("feature_runstatus", steps)])
+    def table(name: str, columns: Sequence[str]) -> list[list[Any]]:
+        """An absent file or cell gives None."""
+        return [[record.get(column) for column in columns] for record in joined(name)]
+
+    steps, blocks = description["feature_steps"], {}
+    for step in steps:
+        names = _listed(steps[step]["provides"])
+        values = np.array(table("feature_values", names), dtype=float)
+        values[(values == MISSING) | np.isinf(values)] = np.nan
+        costs = np.nan_to_num(np.array(table("feature_costs", [step]), dtype=float)).clip(min=0)
+        presolved = np.array([row == ["presolved"] for row in table("feature_runstatus", [step])])
+        blocks[step] = Block(names, values, costs[:, 0], presolved)
+    if all(np.isnan(block.values).all() for block in blocks.values()):
+        raise TrainingError(f"{folder}: feature_values.arff has no value of any feature step")
     labels = [{"SAT": 1, "UNSAT": 0}.get(s, np.nan) for (s,) in table("ground_truth", ["satunsat"])]
     data = Dataset(
         [Entry("", 0, name, "") for name in instances],
@@ -98,21 +125,22 @@ def _read(folder: Path, description: Record) -> tuple[Dataset, Array]:
         times <= cutoff,
         np.zeros(times.shape, bool),
         np.array(labels, dtype=float),
-        {STEPS: Block(names, values, costs.sum(axis=1), presolved)},
+        blocks,
         cutoff,
         penalty=10,
         resumes=False,
     )
     fold_of = np.array(table("cv", ["fold"]), dtype=float)[:, 0]
-    return data, _fold_numbers(data) if np.isnan(fold_of).all() else np.nan_to_num(fold_of)
+    fold_of = _fold_numbers(data) if np.isnan(fold_of).all() else np.nan_to_num(fold_of)
+    return Scenario(data, {step: _with_requirements(step, steps) for step in steps}, fold_of)
 
 
 def _listed(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [] if value is None else [value]
 
 
-def _with_requirements(wanted: Any, steps: Record) -> list[str]:
-    found = list(_listed(wanted))
+def _with_requirements(wanted: str, steps: Record) -> list[str]:
+    found = [wanted]
     for step in found:
         found += [each for each in _listed(steps[step].get("requires")) if each not in found]
     return found

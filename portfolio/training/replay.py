@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from portfolio.dispatch.odds import Odds
-from portfolio.dispatch.plan import FEATURES, Situation, outline, plan
+from portfolio.dispatch.plan import FEATURES, Situation, plan
 from portfolio.dispatch.policy import Policy
 from portfolio.hardness.model import Array
+from portfolio.training.allotment import allot
 from portfolio.training.dataset import Dataset
 
 FIRST_STAGE_SECONDS = 0.06  # importing numpy, which no group's cost includes
@@ -44,7 +45,7 @@ def _replay_one(
             now = now._replace(stage=stage, odds=forecast(row, policy.groups(stage)))
             until = before + seconds
         elif not data.resumes and now.odds:
-            return _without_resuming(data, row, policy, now, columns)
+            return _without_resuming(data, row, now.odds, now)
         else:
             before *= data.resumes
             if (end := ends[columns[name]]) <= min(until, before + now.left):
@@ -55,15 +56,12 @@ def _replay_one(
     return inf, -1
 
 
-def _without_resuming(
-    data: Dataset, row: int, policy: Policy, now: Situation, columns: dict[str, int]
-) -> tuple[float, int]:
-    """Each solver runs once more, from the start, for all the time that the plan has for it."""
+def _without_resuming(data: Dataset, row: int, odds: Odds, now: Situation) -> tuple[float, int]:
+    """Each solver runs at most once more, from the start. The shortest slice goes first."""
     clock = data.cutoff - now.left
-    totals = {name: until for name, until, _ in outline(policy, now)}
-    for name in sorted(totals, key=totals.__getitem__):
-        end = data.seconds[row, columns[name]]
-        if data.solved[row, columns[name]] and end <= min(totals[name], data.cutoff - clock):
-            return clock + end, columns[name]
-        clock += totals[name]
+    split = allot(odds.given(now), now.left)
+    for column in sorted(split, key=split.__getitem__):
+        if data.solved[row, column] and data.seconds[row, column] <= split[column]:
+            return clock + data.seconds[row, column], column
+        clock += split[column]
     return inf, -1

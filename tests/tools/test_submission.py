@@ -32,7 +32,9 @@ def test_it_holds_the_limits_and_describes_the_real_solvers(monkeypatch):
 def test_own_engines_hand_on_to_no_other_solver():
     shipped = yaml.safe_load((ROOT / "solvers.yaml").read_text())["solvers"]
     entries = make_submission.own_engines(shipped).values()
-    assert {e["engine"] for e in entries} == {e["engine"] for e in shipped.values() if "engine" in e}
+    assert {e["engine"] for e in entries} == {
+        e["engine"] for e in shipped.values() if "engine" in e
+    }
     assert {entry["then"] for entry in entries if "then" in entry} == {"varsat"}
 
 

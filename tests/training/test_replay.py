@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 
 from portfolio.dispatch.policy import Policy
+from portfolio.hardness.model import Forecast
+from portfolio.training.allotment import allot
 from portfolio.training.dataset import Dataset, Member
 from portfolio.training.replay import replay
 from portfolio.training.scores import compare
@@ -42,3 +44,17 @@ def test_a_capped_run_is_no_answer():
 def test_gap_closed():
     result = compare(dataset([[1, 10], [9, 1]], [[1, 0], [1, 1]]), np.array([1, 3]))
     assert (result.single_best, result.oracle.par, result.gap_closed) == ("main", 1, 75)
+
+
+def test_solvers_that_cannot_resume_share_the_time_only_if_they_differ():
+    def split(*cases):
+        location = np.log10(cases)
+        zeros = np.zeros(location.shape)
+        return allot(
+            Forecast(np.full(2, 0.5), np.ones(2), location, zeros + 0.05, zeros, zeros), 100
+        )
+
+    assert split([60, 1e6], [70, 1e6]) == {0: 100}
+    shared = split([60, 1e6], [1e6, 2])
+    assert shared[0] > 60 and shared[1] > 2
+    assert sum(shared.values()) == pytest.approx(100)

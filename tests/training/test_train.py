@@ -88,7 +88,7 @@ def test_tables_refit_with_no_formula(trained):
 
 
 def test_the_exported_scenario_reads_back(trained):
-    data, _ = aslib.read_scenario(Path("scenario"))
+    data = aslib.read_scenario(Path("scenario")).data
     assert (data.seconds.shape, data.solved.any(axis=1).all()) == ((16, 3), True)
     done = run("train", "--aslib", "scenario", "--cross-validate", "--json")
     assert json.loads(done.stdout)["gap_closed"] > 50
