@@ -18,7 +18,7 @@ def fit_forest(inputs: Array, seen: Observations) -> ForestExperts:
     inputs = np.nan_to_num(inputs, nan=MISSING)
     hopeless = seen.quit | seen.never
     targets = _with_censored_imputed(inputs, seen, hopeless)
-    ensemble = _ensemble(TREES, inputs, _split_targets(targets, seen.censored | hopeless))
+    ensemble = _ensemble(TREES, inputs, _split_targets(targets, seen))
 
     trees = [estimator.tree_ for estimator in ensemble.estimators_]
     roots = np.cumsum([0] + [tree.node_count for tree in trees[:-1]])
@@ -44,8 +44,7 @@ def fit_forest(inputs: Array, seen: Observations) -> ForestExperts:
 
 def importances(inputs: Array, seen: Observations) -> Array:
     """Each input's share of the variance that the trees explain."""
-    hopeless = seen.quit | seen.never
-    targets = _split_targets(_penalised(seen), seen.censored | hopeless)
+    targets = _split_targets(_penalised(seen), seen)
     return _ensemble(TREES // 2, np.nan_to_num(inputs, nan=MISSING), targets).feature_importances_
 
 
@@ -61,16 +60,14 @@ def _ensemble(trees: int, inputs: Array, targets: Array) -> ExtraTreesRegressor:
     return ensemble.fit(inputs, targets if targets.shape[1] > 1 else targets[:, 0])
 
 
-def _split_targets(times: Array, unanswered: Array) -> Array:
-    """Splits should part the formulas by who wins, and not only by how hard they are.
-
-    The times themselves part the easy formulas, whose scores are all alike.
-    """
-    if times.shape[1] == 1:
+def _split_targets(times: Array, seen: Observations) -> Array:
+    """To choose a solver, splits should part the formulas by who wins, not only by hardness."""
+    if not seen.selecting or times.shape[1] == 1:
         return times
+    unanswered = seen.censored | seen.quit | seen.never
     top = times.max(where=~unanswered, initial=times.min())
     scores = (times + unanswered).clip(top - DECADES_THAT_COUNT, top + 1)
-    return np.column_stack([scores, 2 * (scores - scores.mean(axis=1, keepdims=True)), times / 10])
+    return np.column_stack([scores, 2 * (scores - scores.mean(axis=1, keepdims=True))])
 
 
 def _with_censored_imputed(inputs: Array, seen: Observations, hopeless: Array) -> Array:

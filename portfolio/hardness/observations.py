@@ -21,9 +21,10 @@ class Observations(NamedTuple):
     never: Array  # the solver cannot answer the formula's class
     satisfiable: Array  # N: 1, 0, or NaN where nobody knows
     groups: Array  # N
+    selecting: bool = False  # whether the aim is to choose a solver, rather than the least error
 
     def rows(self, index: Array) -> Self:
-        return type(self)(*(field[index] for field in self))
+        return self._make([*(field[index] for field in self[:-1]), self.selecting])
 
 
 def holds_out_groups(groups: Array) -> bool:

@@ -75,6 +75,7 @@ class Dataset(NamedTuple):
             never=never & ~np.isnan(self.satisfiable)[:, None] & ~self.quit,
             satisfiable=self.satisfiable,
             groups=self.groups,
+            selecting=True,
         )
 
     def rows(self, index: Array) -> Self:
