@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from portfolio.hardness import forest, model
+from portfolio.dispatch.caution import FAMILIAR
 from portfolio.training import aslib
 from portfolio.training.scores import compare
 from portfolio.training.spreadsheet import Writer
@@ -25,10 +25,11 @@ def main() -> None:
     table = Writer(sys.stdout)
     table.write(["setting", *(folder.name for folder in folders), "mean"])
     gaps = []
-    grid = product((model.SHARPNESS, 1, 2), (forest.SCALE, 0.25))
-    for model.SHARPNESS, forest.SCALE in grid:
-        gaps.append([compare(s.data, aslib.cross_validate(s)).gap_closed or 0 for s in scenarios])
-        setting = f"sharpness {model.SHARPNESS} and scale {forest.SCALE}"
+    for sharpness, widening in product((FAMILIAR.sharpness, 1, 2), (FAMILIAR.widening, 2)):
+        caution = FAMILIAR._replace(sharpness=sharpness, widening=widening)
+        results = (compare(each.data, aslib.cross_validate(each, caution)) for each in scenarios)
+        gaps.append([result.gap_closed or 0 for result in results])
+        setting = f"sharpness {sharpness} and widening {widening}"
         table.write([setting, *np.round([*gaps[-1], np.mean(gaps[-1])], 1)])
     on_others = np.sum(gaps, axis=1, keepdims=True) - gaps
     chosen = np.array(gaps)[on_others.argmax(axis=0), range(len(scenarios))]

@@ -7,6 +7,7 @@ The benchmark sets use other seeds and sizes than the training set.
 import argparse
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -17,6 +18,7 @@ from portfolio.cnf import families
 from portfolio.cnf.formula import Formula
 from portfolio.cnf.generators import quasigroup_completion, random_ksat, small_world_colouring
 from portfolio.cnf.writer import write_dimacs
+from portfolio.search.probsat import ProbSat
 from portfolio.training.spreadsheet import write_table
 
 Recipe = tuple[str, str, Callable[[], Formula]]  # folder, group, maker
@@ -26,11 +28,23 @@ BENCHMARK_SEED = 9_000
 
 def uniform(k: int, variables: int, ratio: float, seed: int) -> Recipe:
     maker = partial(random_ksat, k, variables, round(ratio * variables), seed)
-    return f"{k}-sat-{variables}-{ratio}", "uniform-random", maker
+    return f"{k}-sat-{variables}-{ratio}", "generated-random", maker
 
 
 def seeded(count: int, *shapes: tuple[int, int, float]) -> Iterator[Recipe]:
     return (uniform(*shape, BENCHMARK_SEED + i) for shape in shapes for i in range(count))
+
+
+def at_threshold(count: int, *sizes: int) -> Iterator[Recipe]:
+    """3-SAT formulas of which a long local search finds a model."""
+
+    def has_model(recipe: Recipe) -> bool:
+        walker = ProbSat(recipe[2]().normalised(), 0)
+        walker.restart()
+        return bool(walker.run(3 * 10**8))
+
+    for size in sizes:
+        yield from islice(filter(has_model, seeded(10 * count, (3, size, THRESHOLD[3]))), count)
 
 
 def crafted(folder: str, group: str, maker: Callable[..., Formula], *sizes: Any) -> Recipe:
@@ -71,7 +85,7 @@ def structure() -> Iterator[Recipe]:
 
 
 def training() -> Iterator[Recipe]:
-    """Groups are named as in the corpus, so that a family is held out as one."""
+    """The crafted groups are named as in the corpus, so that a family is held out as one."""
     random = Random(1)
     small = {3: (200, 420), 4: (75, 130), 5: (50, 85), 6: (35, 60), 7: (28, 46)}
     easy = {3: 4.15, 4: 9.3, 5: 19.0, 6: 36.0, 7: 66.0}
@@ -122,17 +136,11 @@ SETS: dict[str, Callable[[], Iterator[Recipe]]] = {
         (7, 150, 75),
         (7, 5_000, 55),
     ),
-    "threshold": lambda: seeded(8, (3, 250, 4.26), (3, 300, 4.26), (3, 350, 4.26), (3, 400, 4.26)),
+    "threshold": lambda: at_threshold(6, 250, 300, 350, 400),
     "survey": lambda: seeded(10, (3, 50_000, 4.2), (3, 200_000, 4.2)),
     "million": lambda: seeded(1, (3, 1_000_000, 4.2)),
     "lookahead": lambda: seeded(
         3, (3, 250, 4.6), (3, 300, 4.5), (3, 350, 4.5), (5, 70, 23), (7, 40, 98)
-    ),
-    "large": lambda: iter(
-        [
-            uniform(3, 1_000_000, 2.5, BENCHMARK_SEED),
-            ("circuit", "", partial(unrolled_circuit, 1_250_000, BENCHMARK_SEED)),
-        ]
     ),
 }
 

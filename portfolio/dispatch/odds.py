@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from portfolio.dispatch.caution import GUARDED, Caution
 from portfolio.dispatch.plan import Situation
 from portfolio.hardness.model import Array, Forecast, Hierarchy, sigmoid
 
@@ -19,7 +20,7 @@ LEAST_SHARE = 0.002
 
 
 class Estimate(NamedTuple):
-    """Quantiles of a solver's seconds to an answer, infinite where none is expected."""
+    """Quantiles of a solver's seconds to an answer, infinite past ten training cutoffs."""
 
     median: float
     low: float  # 10%
@@ -31,13 +32,20 @@ class Odds:
     """Tables of solvers × the forecast's cases × a geometric grid of times up to the cutoff."""
 
     def __init__(
-        self, hierarchy: Hierarchy, features: Array, names: Sequence[str], cutoff: float
+        self,
+        hierarchy: Hierarchy,
+        features: Array,
+        names: Sequence[str],
+        cutoff: float,
+        caution: Caution = GUARDED,
     ) -> None:
         """`names` are the hierarchy's solvers."""
         inputs = hierarchy.inputs(features[None])[0]
         self.satisfiable = float(sigmoid(inputs[-1]))
         self.novel = hierarchy.is_novel(inputs)
-        self.forecast = hierarchy.experts.forecast(inputs, NOVEL_DOUBT if self.novel else DOUBT)
+        doubt = NOVEL_DOUBT if self.novel else DOUBT
+        self.expected = hierarchy.experts.forecast(inputs, doubt, caution.sharpness)
+        self.forecast = caution.applied(self.expected, cutoff)
         self.rows = {name: row for row, name in enumerate(names)}
         steps = max(int(STEPS_PER_DOUBLING * log2(cutoff / FIRST_TIME)), 0)
         self.times = [0.0, *(cutoff * 2 ** (-i / STEPS_PER_DOUBLING) for i in range(steps, -1, -1))]
@@ -83,9 +91,9 @@ class Odds:
         return self.forecast._replace(weights=weights / weights.sum())
 
     def estimates(self) -> dict[str, Estimate]:
-        logs = np.arange(-4, np.log10(self.times[-1]) + 2, 0.05)
-        chances = self.forecast.weights @ self.forecast.answered(logs)
-        within = self.forecast.weights @ self.answered[:, :, -1].T
+        cutoff = np.log10(self.times[-1])
+        logs = np.arange(-4, cutoff + 1, 0.1, dtype=np.float32)
+        chances = self.expected.weights @ self.expected.answered(logs)
 
         def quantile(row: int, share: float) -> float:
             return float(10 ** np.interp(share, chances[row], logs, right=inf))
@@ -95,7 +103,7 @@ class Odds:
                 median=quantile(row, 0.5),
                 low=quantile(row, 0.1),
                 high=quantile(row, 0.9),
-                chance=float(within[row]),
+                chance=float(np.interp(cutoff, logs, chances[row])),
             )
             for name, row in self.rows.items()
         }

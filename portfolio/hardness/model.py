@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 NEIGHBOURS = 96
-SHARPNESS = 1.5  # the nearest formulas tell more of who wins than their share of leaves says
 OTHERS = 64  # components that stand for all the other training formulas
 MISSING = -4.0  # where trees see a missing value: below every score
 LOGISTIC_SCALE = 0.55  # of a logistic distribution with deviation 1
@@ -92,7 +91,7 @@ class RidgeExperts(NamedTuple):
         means, gate = self.by_class(inputs), sigmoid(self.gate.logits(inputs))
         return gate * means[..., 1] + (1 - gate) * means[..., 0]
 
-    def forecast(self, inputs: Array, doubt: float) -> Forecast:
+    def forecast(self, inputs: Array, doubt: float, _sharpness: float) -> Forecast:
         """One uniform draw chooses every solver's expert, and one normal draw shifts them all."""
         draws, shifts = (grid.reshape(-1, 1) for grid in np.mgrid[0.025:1:0.05, -1:2])
         means = np.where(self.able, self.by_class(inputs[None])[0], np.inf)
@@ -140,9 +139,9 @@ class ForestExperts(NamedTuple):
     def predict(self, inputs: Array) -> Array:
         return np.array([self.neighbours(row) @ self.targets for row in inputs])
 
-    def forecast(self, inputs: Array, doubt: float) -> Forecast:
+    def forecast(self, inputs: Array, doubt: float, sharpness: float) -> Forecast:
         """`doubt` is the weight that goes to all training formulas alike."""
-        weights = self.neighbours(inputs) ** SHARPNESS
+        weights = self.neighbours(inputs) ** sharpness
         weights = (1 - doubt) * weights / weights.sum() + doubt / len(self.leaves)
         rows = np.argsort(-weights, kind="stable")
         weights = weights[rows]

@@ -12,6 +12,7 @@ import numpy as np
 import yaml
 from tqdm import tqdm
 
+from portfolio.dispatch.caution import FAMILIAR, Caution
 from portfolio.dispatch.odds import Odds
 from portfolio.dispatch.policy import Policy, Stage
 from portfolio.errors import TrainingError
@@ -37,13 +38,14 @@ class Scenario(NamedTuple):
     fold_of: Array
 
 
-def cross_validate(scenario: Scenario) -> Array:
+def cross_validate(scenario: Scenario, caution: Caution = FAMILIAR) -> Array:
     """Each formula's seconds under a portfolio that was fitted without its fold."""
     seconds = np.zeros(len(scenario.fold_of))
     for fold in tqdm(np.unique(scenario.fold_of), "Folds", disable=None):
         held = scenario.fold_of == fold
         data = scenario.data._replace(blocks={STEPS: _cheap_steps(scenario, ~held)})
-        seconds[held] = _fit_and_replay(*(data.rows(np.flatnonzero(m)) for m in (~held, held)))
+        known, unknown = (data.rows(np.flatnonzero(rows)) for rows in (~held, held))
+        seconds[held] = _fit_and_replay(known, unknown, caution)
     return seconds
 
 
@@ -61,7 +63,7 @@ def _cheap_steps(scenario: Scenario, known: Array) -> Block:
     return Block([*chain(*names)], np.hstack(values), np.sum(seconds, 0), np.any(solved, 0))
 
 
-def _fit_and_replay(known: Dataset, held: Dataset) -> Array:
+def _fit_and_replay(known: Dataset, held: Dataset, caution: Caution) -> Array:
     """One configuration for every scenario: tree experts, all solvers, one feature stage."""
     backups = ranked_backups(known)
     alone = known.answer_times()[:, known.names.index(backups[0])] + known.blocks[STEPS].seconds
@@ -71,7 +73,7 @@ def _fit_and_replay(known: Dataset, held: Dataset) -> Array:
     hierarchy = fit_hierarchy(known.features([STEPS]), known.observations(), "forest")
 
     def forecast(row: int, _: object) -> Odds:
-        return Odds(hierarchy, held.blocks[STEPS].values[row], known.names, known.cutoff)
+        return Odds(hierarchy, held.blocks[STEPS].values[row], known.names, known.cutoff, caution)
 
     return replay(held, policy, forecast, range(len(held.entries))).seconds
 

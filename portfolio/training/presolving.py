@@ -17,10 +17,10 @@ LOG_WEIGHT = 0.02
 Schedule = tuple[tuple[str, float], ...]
 
 
-def loss(data: Dataset, seconds: Array) -> float:
+def losses(data: Dataset, seconds: Array) -> Array:
     """PAR, and a little of the log of the time, so that easy formulas count for something."""
     par = data.par(seconds)
-    return float(np.mean(par + LOG_WEIGHT * data.cutoff * np.log1p(par / SHORTEST_SLICE)))
+    return par + LOG_WEIGHT * data.cutoff * np.log1p(par / SHORTEST_SLICE)
 
 
 def ranked_backups(data: Dataset, schedule: Schedule = ()) -> tuple[str, ...]:
@@ -49,7 +49,8 @@ def schedules(data: Dataset, rest: Replayed) -> Iterator[Schedule]:
             )
             used = np.where(data.quit[:, column], np.minimum(run, allowed), allowed)
             clock, resumed = clock + used, resumed + used * (rest.winners == column) * data.resumes
-        return loss(data, np.where(np.isfinite(seconds), seconds, clock - resumed + rest.seconds))
+        seconds = np.where(np.isfinite(seconds), seconds, clock - resumed + rest.seconds)
+        return losses(data, seconds).mean()
 
     chosen: Schedule = ()
     for _ in range(MOST_PRESOLVERS):

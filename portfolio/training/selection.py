@@ -13,13 +13,14 @@ from portfolio.hardness.fitting import EXPERTS, fit_hierarchy, fit_scaler
 from portfolio.hardness.forest import importances
 from portfolio.hardness.model import Array
 from portfolio.training.dataset import Dataset
-from portfolio.training.presolving import loss, ranked_backups, schedules
-from portfolio.training.replay import Replayed, replay
+from portfolio.training.presolving import losses, ranked_backups, schedules
+from portfolio.training.replay import replay
 from portfolio.training.validation import CrossValidation
 
 MOST_REPLAYED = 700  # formulas, for one choice
 GROUPS_TRIED = 4
-MARGIN = 0.01  # of the loss, that a dearer group or a smaller subset must gain
+# In standard errors of the gain. A dropped solver is lost for other families too.
+MARGIN, DROPPING_MARGIN = 1.0, 2.0
 
 
 class Trained(NamedTuple):
@@ -71,25 +72,25 @@ class _Search:
         self.policy = Policy(tuple(data.names), ranked_backups(data), (), (cheap,), data.cutoff)
         kinds = [CrossValidation(data, experts) for experts in EXPERTS]
         trials = [(replay(data, self.policy, each.forecast, self.rows), each) for each in kinds]
-        self.replayed, self.validation = min(trials, key=lambda trial: self.loss(trial[0]))
+        self.replayed, self.validation = min(
+            trials, key=lambda trial: losses(data, trial[0].seconds).mean()
+        )
 
-    def loss(self, replayed: Replayed) -> float:
-        return loss(self.data, replayed.seconds)
-
-    def attempt(self, policy: Policy, margin: float = 0) -> float:
+    def attempt(self, policy: Policy, margin: float = MARGIN) -> float:
         """Adopt the policy if it gains more than the margin. Returns its relative extra loss."""
         replayed = replay(self.data, policy, self.validation.forecast, self.rows)
-        change = self.loss(replayed) / self.loss(self.replayed) - 1
-        if change < -margin:
+        before, after = (losses(self.data, each.seconds) for each in (self.replayed, replayed))
+        changes = (after - before) / before.mean()
+        if changes.mean() < -margin * changes.std() / np.sqrt(len(changes)):
             self.policy, self.replayed = policy, replayed
-        return change
+        return float(changes.mean())
 
     def choose_presolvers(self) -> None:
         for schedule in schedules(self.data.rows(self.rows), self.replayed):
             backups = ranked_backups(self.data, schedule)
-            self.attempt(self.policy._replace(presolvers=schedule))
+            self.attempt(self.policy._replace(presolvers=schedule), margin=0)
             if backups[:1] != self.policy.backups[:1]:
-                self.attempt(self.policy._replace(backups=backups), MARGIN)
+                self.attempt(self.policy._replace(backups=backups))
 
     def choose_stages(self, importance: dict[str, float]) -> None:
         """The most telling groups for their cost are tried first."""
@@ -102,7 +103,7 @@ class _Search:
         dear = [group for group in self.data.blocks if group not in self.policy.groups(1)]
         for group in sorted(dear, key=worth, reverse=True)[:GROUPS_TRIED]:
             stages = (*self.policy.stages, _stage(self.data, [group]))
-            self.attempt(self.policy._replace(stages=stages), MARGIN)
+            self.attempt(self.policy._replace(stages=stages))
 
     def choose_members(self) -> dict[str, float]:
         """Backward elimination, in one pass from the solver that wins least. The backup stays."""
@@ -110,7 +111,7 @@ class _Search:
         changes = {}
         for name in (self.data.names[column] for column in wins.argsort(kind="stable")):
             if len(self.policy.members) > 1 and name not in self.policy.backups[:1]:
-                changes[name] = self.attempt(self.policy.without(name), MARGIN)
+                changes[name] = self.attempt(self.policy.without(name), DROPPING_MARGIN)
         return changes
 
 

@@ -20,7 +20,7 @@ class CrossValidation:
             self.fold_of[held] = fold
         self.features = cache(data.features)
         self.hierarchies = cache(self._fit)
-        self.forecast = lru_cache(3_000)(self._forecast)
+        self.forecast = lru_cache(1_500)(self._forecast)
 
     def predictions(self, groups: tuple[str, ...]) -> tuple[Array, Array]:
         """P(satisfiable), and log-runtimes."""

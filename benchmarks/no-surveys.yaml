@@ -1,0 +1,2 @@
+solvers:
+  varsat: {engine: varsat, options: {surveys: false}}
