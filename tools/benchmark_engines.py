@@ -36,7 +36,7 @@ def flips(probsat: str) -> Iterator[Row]:
             save(formula, path := Path(folder, "formula.cnf"))
             words = [probsat, "--runs", "1", "-m", str(walker.flips), str(path), "1"]
             output = subprocess.run(words, capture_output=True, text=True).stdout
-        theirs = float(re.findall(r"avg. flips/sec\s*:\s*([\d.]+)", output)[-1])
+        theirs = float(re.findall(r"flips/sec\s*:\s*([\d.]+)", output)[-1])
         yield f"{k}-SAT, {variables} variables, flips/s", walker.flips / taken, "probSAT", theirs
 
 

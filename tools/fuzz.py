@@ -126,7 +126,8 @@ GENERAL: list[Maker] = [ragged, ragged, ragged, threshold, threshold, threshold,
 MAKERS: dict[str, list[Maker]] = {
     "varsat": GENERAL,
     "lookahead": GENERAL,
-    "walk": GENERAL,
+    # On XORs, local search can take exponential time.
+    "walk": [ragged, ragged, threshold, cardinalities, symmetric, pigeons, coloured],
     "survey": [ragged, *[partial(threshold, low=0.5, high=0.9)] * 4],
     "parity": [xor_system, xor_system, xor_system, tseitin, tseitin, symmetric, ragged],
     "counting": [pigeons, pigeons, matching, matching, subsets, subsets, cardinalities, coloured],

@@ -15,6 +15,7 @@ FIRST_TIME = 0.004
 STEPS_PER_DOUBLING = 2
 DOUBT, NOVEL_DOUBT = 0.05, 0.2
 SURPRISE = 0.02  # the least likelihood of anything that one solver does
+BACKUP_FAVOUR = 2.5  # how much better another solver must look, since forecasts err
 LARGE_WIN = 1.0  # in decades
 LEAST_SHARE = 0.002
 
@@ -53,7 +54,9 @@ class Odds:
         self.answered = self.forecast.answered(logs)
         self.running = 1 - self.answered - self.forecast.given_up(logs)
 
-    def ranking(self, live: Sequence[str], now: Situation) -> Iterator[tuple[str, float]]:
+    def ranking(
+        self, live: Sequence[str], backup: str | None, now: Situation
+    ) -> Iterator[tuple[str, float]]:
         """Solvers, and the times to run them to, by chance of an answer per expected second.
 
         Each is rated on the assumption that those before it fail, so that they complement.
@@ -61,6 +64,7 @@ class Odds:
         spent, waiting = dict(now.spent), [name for name in live if name in self.rows]
         while waiting:
             rates = self._rates(now._replace(spent=spent))[[self.rows[name] for name in waiting]]
+            rates[[name == backup for name in waiting]] *= BACKUP_FAVOUR
             row, column = np.unravel_index(rates.argmax(), rates.shape)
             if rates[row, column] <= 0:
                 return

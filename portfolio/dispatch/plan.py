@@ -103,7 +103,7 @@ def _wishes(policy: Policy, now: Situation) -> Iterator[Slice]:
     for name, share in owed.items():
         if (spent := now.spent.get(name, 0)) < share * total:
             yield Slice(name, max(GROWTH * share * total, spent + LEAST_SLICE + load))
-    for name, until in now.odds.ranking(live, now):
+    for name, until in now.odds.ranking(live, backup, now):
         yield Slice(name, min(until, now.spent.get(name, 0) + total + LEAST_SLICE + load))
     yield from _by_share(_blind_shares(policy, now, live, backup), now)
 

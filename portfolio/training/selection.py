@@ -18,7 +18,7 @@ from portfolio.training.replay import replay
 from portfolio.training.validation import CrossValidation
 
 MOST_REPLAYED = 700  # formulas, for one choice
-GROUPS_TRIED = 4
+GROUPS_TRIED = 6
 # In standard errors of the gain. A dropped solver is lost for other families too.
 MARGIN, DROPPING_MARGIN = 1.0, 2.0
 
@@ -37,8 +37,8 @@ class Trained(NamedTuple):
 def train(data: Dataset) -> Trained:
     search = _Search(data)
     importance = _importance(data)
-    search.choose_presolvers()
     search.choose_stages(importance)
+    search.choose_presolvers()
     without = search.choose_members()
 
     policy = portfolio = search.policy
@@ -103,7 +103,7 @@ class _Search:
         dear = [group for group in self.data.blocks if group not in self.policy.groups(1)]
         for group in sorted(dear, key=worth, reverse=True)[:GROUPS_TRIED]:
             stages = (*self.policy.stages, _stage(self.data, [group]))
-            self.attempt(self.policy._replace(stages=stages))
+            self.attempt(self.policy._replace(stages=stages), margin=0)
 
     def choose_members(self) -> dict[str, float]:
         """Backward elimination, in one pass from the solver that wins least. The backup stays."""
