@@ -1,4 +1,5 @@
 import os
+import signal
 import uuid
 
 import pytest
@@ -9,6 +10,8 @@ from inject_faults import MARK, survivors
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
+# A shell starts a background job with Ctrl-C ignored, and its children would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

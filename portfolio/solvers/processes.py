@@ -235,6 +235,8 @@ def _work(task: Callable[[], Any], pipe: int, spawns: bool) -> None:
         score.write(b"1000")  # When the kernel must kill for memory, let it take a solver.
     if spawns:
         adopt_orphans()
+        # The kernel hangs up on a stopped group whose supervisor has died.
+        signal.signal(signal.SIGHUP, lambda *_: None)
     try:
         report = marshal.dumps((task(), ""))
     except MemoryError:
@@ -242,7 +244,7 @@ def _work(task: Callable[[], Any], pipe: int, spawns: bool) -> None:
     except Exception as error:
         expected = isinstance(error, PortfolioError | OSError)
         report = marshal.dumps((None, str(error) if expected else repr(error)))
-    with open(pipe, "wb") as file:
+    with suppress(BrokenPipeError), open(pipe, "wb") as file:
         file.write(report)
     while spawns:  # Its descendants can be found only while it lives.
         signal.pause()
