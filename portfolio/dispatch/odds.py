@@ -88,6 +88,11 @@ class Odds:
                 shares[name] += float(share)
         return shares
 
+    def quitters(self) -> frozenset[str]:
+        """The solvers that will more likely than not give up."""
+        chances = self.expected.weights @ self.expected.quits
+        return frozenset(name for name, row in self.rows.items() if chances[row] > 0.5)
+
     def given(self, now: Situation) -> Forecast:
         """The forecast for a formula that is still unsolved, and that some solver can solve."""
         weights = self.forecast.weights * self._likelihoods(now).prod(axis=0)

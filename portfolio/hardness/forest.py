@@ -11,7 +11,7 @@ LEAF_ROWS = 2
 FEATURE_SHARE = 0.3
 SCALE = 0.12  # how far a formula's log-runtime lies from a neighbour's
 DECADES_THAT_COUNT = 2.5  # below the longest run; among faster ones, the winner matters little
-BEYOND_CAP = 2.0  # the least that a censored run is taken to last past its cap, in a forecast
+BEYOND_CAP = 1.0  # the least that a censored run is taken to last past its cap, in a forecast
 
 
 def fit_forest(inputs: Array, seen: Observations) -> ForestExperts:

@@ -58,14 +58,13 @@ class Worker:
 
     def memory(self) -> int:
         """Resident bytes of the worker and its descendants, less the files that they map."""
-        import psutil
-
-        total = 0
+        pages = 0
         for pid in [self.pid, *(_descendants(self.pid) if self.spawns else ())]:
-            with suppress(psutil.Error):
-                usage = psutil.Process(pid).memory_info()
-                total += usage.rss - usage.shared
-        return total
+            # Importing psutil would take as long as many a solve.
+            with suppress(OSError), open(f"/proc/{pid}/statm", "rb") as file:
+                _, resident, shared, *_ = map(int, file.read().split())
+                pages += resident - shared
+        return pages * os.sysconf("SC_PAGE_SIZE")
 
     def _stop_clock(self) -> None:
         self._banked, self._since = self.seconds, None

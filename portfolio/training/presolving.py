@@ -12,7 +12,7 @@ from portfolio.training.replay import Replayed
 BUDGET = 0.025  # of the cutoff, for all presolvers together
 SLICES = 0.5 ** np.arange(1, 7)  # of the budget
 SHORTEST_SLICE = 0.005
-MOST_PRESOLVERS = 4
+MOST_PRESOLVERS, MOST_RESUMING = 4, 6  # a slice that can resume wastes less
 LOG_WEIGHT = 0.02
 Schedule = tuple[tuple[str, float], ...]
 
@@ -53,7 +53,7 @@ def schedules(data: Dataset, rest: Replayed) -> Iterator[Schedule]:
         return losses(data, seconds).mean()
 
     chosen: Schedule = ()
-    for _ in range(MOST_PRESOLVERS):
+    for _ in range(MOST_RESUMING if data.resumes else MOST_PRESOLVERS):
         room = budget - sum(length for _, length in chosen)
         longer = [
             (*chosen[:place], (name, float(length)), *chosen[place:])

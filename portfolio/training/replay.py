@@ -13,7 +13,7 @@ from portfolio.hardness.model import Array
 from portfolio.training.allotment import allot
 from portfolio.training.dataset import Dataset
 
-FIRST_STAGE_SECONDS = 0.06  # importing numpy, which no group's cost includes
+FIRST_STAGE_SECONDS = 0.1  # importing numpy, which no group's cost includes
 Forecaster = Callable[[int, tuple[str, ...]], Odds]  # from a row and the groups bought
 
 
