@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from portfolio.cnf.families import pigeonhole
 from portfolio.cnf.formula import Formula
+from portfolio.cnf.generators import random_ksat
 from portfolio.engines import Job
 from portfolio.features.extraction import measure, preload
 from portfolio.solvers.backend import BackEnd
@@ -17,8 +17,11 @@ SAME_SPEED = 0.1  # a smaller difference in calibration time is noise
 
 @cache
 def calibration(supervisor: Supervisor) -> float:
-    """The seconds that this machine takes for one fixed run, at best of three."""
-    solver, job = BackEnd("cadical300", {}), Job(pigeonhole(9, 8))
+    """The seconds that this machine takes for one fixed run, at best of three.
+
+    The run is long enough that the cost of starting a process does not count.
+    """
+    solver, job = BackEnd("cadical300", {}), Job(random_ksat(3, 190, 836, seed=0))
     return min(run_alone(supervisor, solver, job, 600).seconds for _ in range(3))
 
 
