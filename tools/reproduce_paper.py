@@ -35,11 +35,11 @@ DISTRIBUTIONS: dict[str, tuple[Maker, dict[str, float]]] = {
     "rand3-var": (lambda r, i: random_ksat(3, 250, round(250 * r.uniform(3.26, 5.26)), i), RANDOM),
     "rand3-fix": (lambda _, i: random_ksat(3, 250, 1065, i + 10**6), RANDOM),
     "QCP": (
-        lambda r, i: quasigroup_completion(r.randint(14, 24), r.uniform(0.42, 0.58), i),
+        lambda r, i: quasigroup_completion(r.randint(10, 30), r.uniform(0.42, 0.58), i),
         STRUCTURED,
     ),
     "SW-GCP": (
-        lambda r, i: small_world_colouring(r.randint(100, 250), 8, 10 ** r.uniform(-2, -0.7), 5, i),
+        lambda r, i: small_world_colouring(r.randint(100, 250), 8, 0.1 ** r.uniform(1, 2.6), 5, i),
         STRUCTURED,
     ),
 }
@@ -138,8 +138,8 @@ def main() -> None:
     arguments = parser.parse_args()
     models_header = "distribution solver sat unsat unconditional oracular hierarchical best"
     classifier_header = (
-        "distribution satisfiable accuracy unprobed unprobed_satisfiable unprobed_accuracy "
-        "five_accuracy five_features"
+        "distribution satisfiable accuracy five_accuracy five_features "
+        "tested unprobed unprobed_satisfiable unprobed_right"
     )
     runtimes: list[list[object]] = [[*models_header.split()]]
     classes: list[list[object]] = [[*classifier_header.split()]]
@@ -154,9 +154,9 @@ def main() -> None:
         right = (models["ridge"].satisfiable(test.features) > 0.5) == test.satisfiable
         five, accuracy = five_features(models["ridge"], train, valid, test)
         left = ~test.probed
-        shares = [np.nanmean(data.satisfiable), right.mean(), left.mean()]
-        shares += [test.satisfiable[left].mean(), right[left].mean(), accuracy]
-        classes.append([name, *np.round(shares, 3).tolist(), five])
+        shares = [np.nanmean(data.satisfiable), right.mean(), accuracy]
+        unprobed = [left.sum(), test.satisfiable[left].sum(dtype=int), right[left].sum()]
+        classes.append([name, *np.round(shares, 3).tolist(), five, len(left), *unprobed])
         output, *curves = zip(*confidence(models["ridge"], test), strict=True)
         for axes, curve in zip(panels, curves, strict=True):
             axes.plot(output, curve, ".-", label=name)

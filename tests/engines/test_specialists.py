@@ -49,6 +49,12 @@ def test_survey_solves_near_the_threshold():
     assert solve("survey", random_ksat(3, 10_000, 41_800, 1))
 
 
+def test_survey_ends_where_releases_undo_all_that_it_fixes():
+    ((_, satisfiable, answer),) = fuzz.trials("survey", range(12725, 12726))
+    assert satisfiable
+    assert answer.satisfiable or "dead end" in answer.reason
+
+
 def test_lookahead_refutes_a_random_formula():
     assert solve("lookahead", random_ksat(3, 220, 1050, 1)) is False
 

@@ -53,8 +53,10 @@ class Decimator(Propagator):
     def decimate(self, fraction: float, release_ratio: float) -> bool:
         """Fix variables until the surveys are trivial. False at a dead end.
 
-        A step fixes `fraction` of the free variables, and releases `release_ratio` as many.
+        A step fixes `fraction` of the free variables, and releases `release_ratio` as many. That
+        could go round in circles, so releases stop at twice what a full decimation needs.
         """
+        releases_left = 2 * self.variables * release_ratio / (1 - release_ratio)
         while self.mean_warning > TRIVIAL:
             count = max(1, int(fraction * (self.variables - self.assigned)))
             if self.refuted or not self.fix(count):
@@ -62,8 +64,9 @@ class Decimator(Propagator):
             self.pack()
             if not self.converge(STEP_SWEEPS):
                 return False
-            if int(release_ratio * count):
-                self.release(int(release_ratio * count))
+            if releases := int(min(release_ratio * count, releases_left)):
+                releases_left -= releases
+                self.release(releases)
                 self.pack()
                 self.converge(STEP_SWEEPS)
         return not self.refuted
