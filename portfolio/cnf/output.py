@@ -57,7 +57,7 @@ class _Assignment:
         self._names = np.arange(len(names)) if isinstance(names, range) else np.asarray(names)
         self._given = np.zeros((2, len(names)), dtype=bool)  # false, true
         self._pending: list[bytes] = []
-        self._closed = False
+        self._begun = False
 
     def add(self, words: list[bytes]) -> None:
         self._pending += words
@@ -70,16 +70,16 @@ class _Assignment:
         except (ValueError, OverflowError):
             raise OutputError("a `v` line holds something that is no literal") from None
         self._pending.clear()
-        if literals.size:
-            self._closed = literals[-1] == 0
+        self._begun |= literals.size > 0
         variables = np.searchsorted(self._names, abs(literals)).clip(max=len(self._names) - 1)
         known = self._names[variables] == abs(literals)
         self._given[(literals[known] > 0).astype(int), variables[known]] = True
 
     def model(self) -> bytes:
+        """The closing 0 may be missing, as it is from probSAT: the clauses show a cut-off model."""
         self._flush()
-        if not self._closed:
-            raise OutputError("it has no model, or its `v` lines do not end in 0")
+        if not self._begun:
+            raise OutputError("it has no model")
         false, true = self._given
         if (both := false & true).any():
             raise OutputError(f"the model gives variable {self._names[both.argmax()]} both values")

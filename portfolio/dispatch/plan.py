@@ -25,6 +25,7 @@ FEATURE_ALLOWANCE, FEATURE_SHARE = 0.03, 0.15  # of the time spent, which a stag
 # Shares of the time that no prediction takes away.
 BACKUP_SHARE, NOVEL_BACKUP_SHARE, BLIND_BACKUP_SHARE = 0.1, 0.4, 0.55
 STRANGERS_SHARE = 0.2
+SPECIALIST_SHARE = 0.08  # one that has not given up has found its structure, whatever was forecast
 
 
 class Slice(NamedTuple):
@@ -95,7 +96,8 @@ def _wishes(policy: Policy, now: Situation) -> Iterator[Slice]:
     if now.odds is None or total >= policy.cutoff * now.cores:
         yield from _by_share(_blind_shares(policy, now, live, backup), now)
         return
-    owed = _strangers_shares(policy, live)
+    willing = [name for name in policy.specialists if name in live and name not in now.unproving]
+    owed = dict.fromkeys(willing, SPECIALIST_SHARE) | _strangers_shares(policy, live)
     if backup:
         owed[backup] = owed.get(backup, 0) + (
             NOVEL_BACKUP_SHARE if now.odds.novel else BACKUP_SHARE

@@ -25,6 +25,7 @@ class Policy(NamedTuple):
     presolvers: tuple[tuple[str, float], ...] = ()
     stages: tuple[Stage, ...] = ()
     cutoff: float = 0.0  # the models know nothing of longer runs
+    specialists: tuple[str, ...] = ()  # they gave up on most of the training formulas
     strangers: tuple[str, ...] = ()  # members that the models have never seen
     dropped: tuple[str, ...] = ()  # no members, but a last resort
 

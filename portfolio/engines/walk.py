@@ -39,7 +39,8 @@ def _probsat(formula: Formula, seed: int) -> bytes:
 
     walker = ProbSat(formula, seed)
     walker.restart()
-    walker.run(2**62)
+    while not walker.run(_patience(formula)):
+        walker.restart()
     return walker.model()
 
 
@@ -50,6 +51,13 @@ def _paws(formula: Formula, seed: int) -> bytes:
     walker.restart()
     periods = cycle(DECAY_PERIODS)
     walker.period = next(periods)
-    while not walker.run(FIRST_TURN_TICKS + walker.ticks // 2):
+    while not walker.run(turn := FIRST_TURN_TICKS + walker.ticks // 2):
         walker.period = next(periods)
+        if turn > _patience(formula):
+            walker.restart()
     return walker.model()
+
+
+def _patience(formula: Formula) -> int:
+    """Ticks between restarts. A tiny formula can trap either scheme; a large one needs none."""
+    return min(formula.literal_count * formula.variables**2, 2**61)

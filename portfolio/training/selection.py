@@ -1,6 +1,7 @@
 """SATzilla's procedure. Each choice is made by replaying the planner on held-out formulas."""
 
 from collections.abc import Iterable
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from portfolio.training.replay import replay
 from portfolio.training.validation import CrossValidation
 
 MOST_REPLAYED = 700  # formulas, for one choice
-GROUPS_TRIED = 6
+GROUPS_TRIED = 4
 # In standard errors of the gain. A dropped solver is lost for other families too.
 MARGIN, DROPPING_MARGIN = 1.0, 2.0
 
@@ -35,9 +36,9 @@ class Trained(NamedTuple):
 
 
 def train(data: Dataset) -> Trained:
-    search = _Search(data)
     importance = _importance(data)
-    search.choose_stages(importance)
+    search = _Search(data, _promising_stages(data, importance))
+    search.choose_stages()
     search.choose_presolvers()
     without = search.choose_members()
 
@@ -64,12 +65,14 @@ def train(data: Dataset) -> Trained:
 
 
 class _Search:
-    def __init__(self, data: Dataset) -> None:
+    def __init__(self, data: Dataset, stages: tuple[Stage, ...]) -> None:
         self.data = data
         count = len(data.entries)
         self.rows = np.sort(np.random.default_rng(0).permutation(count)[:MOST_REPLAYED])
-        cheap = _stage(data, [name for name, group in GROUPS.items() if group.cheap])
-        self.policy = Policy(tuple(data.names), ranked_backups(data), (), (cheap,), data.cutoff)
+        specialists = tuple(compress(data.names, data.quit.mean(axis=0) > 0.5))
+        self.policy = Policy(
+            tuple(data.names), ranked_backups(data), (), stages, data.cutoff, specialists
+        )
         kinds = [CrossValidation(data, experts) for experts in EXPERTS]
         trials = [(replay(data, self.policy, each.forecast, self.rows), each) for each in kinds]
         self.replayed, self.validation = min(
@@ -92,18 +95,11 @@ class _Search:
             if backups[:1] != self.policy.backups[:1]:
                 self.attempt(self.policy._replace(backups=backups))
 
-    def choose_stages(self, importance: dict[str, float]) -> None:
-        """The most telling groups for their cost are tried first."""
-
-        def worth(group: str) -> float:
-            block = self.data.blocks[group]
-            cost = block.seconds.mean() + 0.002 * self.data.cutoff
-            return (sum(importance[name] for name in block.names) + block.solved.mean() / 4) / cost
-
-        dear = [group for group in self.data.blocks if group not in self.policy.groups(1)]
-        for group in sorted(dear, key=worth, reverse=True)[:GROUPS_TRIED]:
-            stages = (*self.policy.stages, _stage(self.data, [group]))
-            self.attempt(self.policy._replace(stages=stages), margin=0)
+    def choose_stages(self) -> None:
+        """Backward, since one group's gain drowns in the noise of a few timeouts."""
+        for stage in reversed(self.policy.stages[1:]):
+            stages = tuple(other for other in self.policy.stages if other != stage)
+            self.attempt(self.policy._replace(stages=stages))
 
     def choose_members(self) -> dict[str, float]:
         """Backward elimination, in one pass from the solver that wins least. The backup stays."""
@@ -113,6 +109,19 @@ class _Search:
             if len(self.policy.members) > 1 and name not in self.policy.backups[:1]:
                 changes[name] = self.attempt(self.policy.without(name), DROPPING_MARGIN)
         return changes
+
+
+def _promising_stages(data: Dataset, importance: dict[str, float]) -> tuple[Stage, ...]:
+    """The cheap groups together, then the most telling others for their cost."""
+
+    def worth(group: str) -> float:
+        block = data.blocks[group]
+        cost = block.seconds.mean() + 0.002 * data.cutoff
+        return (sum(importance[name] for name in block.names) + block.solved.mean() / 4) / cost
+
+    cheap = [name for name, group in GROUPS.items() if group.cheap]
+    dear = sorted((group for group in data.blocks if group not in cheap), key=worth, reverse=True)
+    return _stage(data, cheap), *(_stage(data, [group]) for group in dear[:GROUPS_TRIED])
 
 
 def _stage(data: Dataset, groups: Iterable[str]) -> Stage:

@@ -159,7 +159,7 @@ def test_check():
     for output, cause in [
         ("s SATISFIABLE\nv 1 2 -3 0\n", "clause 3: -2 3 0"),
         ("s SATISFIABLE\nv 2 3 -3 0\n", "both values"),
-        ("s SATISFIABLE\nv 2 3\n", "do not end in 0"),
+        ("s SATISFIABLE\n", "it has no model"),
         ("s UNSATISFIABLE\n", "no model to check"),
     ]:
         assert cause in refusal(run("check", "formula.cnf", "-", input=output))

@@ -62,6 +62,13 @@ def test_the_predicted_fastest_gets_the_time(shipped):
     assert totals(policy, now._replace(left=1)).most_common(1)[0][0] in ("walk", "survey")
 
 
+def test_a_specialist_that_does_not_give_up_keeps_a_share(shipped):
+    policy, now = shipped
+    now = now._replace(left=5)
+    assert totals(policy, now)["counting"] > 0.25
+    assert totals(policy._replace(specialists=()), now)["counting"] < 0.25
+
+
 def test_past_the_cutoff_the_backup_gets_the_larger_share(shipped):
     policy, now = shipped
     spent = totals(policy, now._replace(left=5000))

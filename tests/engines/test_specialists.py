@@ -55,6 +55,12 @@ def test_survey_ends_where_releases_undo_all_that_it_fixes():
     assert answer.satisfiable or "dead end" in answer.reason
 
 
+@pytest.mark.parametrize("seed", [3329, 4222, 4834])
+def test_walk_leaves_a_trap_by_restarting(seed):
+    ((_, _, answer),) = fuzz.trials("walk", range(seed, seed + 1))
+    assert answer.satisfiable
+
+
 def test_lookahead_refutes_a_random_formula():
     assert solve("lookahead", random_ksat(3, 220, 1050, 1)) is False
 
