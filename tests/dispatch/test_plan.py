@@ -54,7 +54,8 @@ def shipped():
     lineup, formula = Lineup(), random_ksat(3, 5000, 20_500, 0)
     stage = len(lineup.policy.stages)
     odds = lineup.odds(stage, extract(formula, lineup.policy.groups(stage)).features)
-    return lineup.policy, Situation(formula.literal_count, {}, stage=stage, odds=odds)
+    now = Situation(formula.literal_count, {}, odds.quitters(), stage=stage, odds=odds)
+    return lineup.policy, now
 
 
 def test_the_predicted_fastest_gets_the_time(shipped):
@@ -64,9 +65,9 @@ def test_the_predicted_fastest_gets_the_time(shipped):
 
 def test_a_specialist_that_does_not_give_up_keeps_a_share(shipped):
     policy, now = shipped
-    now = now._replace(left=5)
-    assert totals(policy, now)["counting"] > 0.25
-    assert totals(policy._replace(specialists=()), now)["counting"] < 0.25
+    now = now._replace(left=1)
+    assert totals(policy, now)["cadical"] < 0.05
+    assert totals(policy._replace(specialists=("cadical",)), now)["cadical"] > 0.05
 
 
 def test_past_the_cutoff_the_backup_gets_the_larger_share(shipped):

@@ -118,7 +118,8 @@ def test_a_seed_gives_the_same_values_whatever_other_groups_run():
     together = extract(formula, list(GROUPS), seed=5).features
     apart = {k: v for g in GROUPS for k, v in extract(formula, [g], seed=5).features.items()}
     assert together == apart != extract(formula, list(GROUPS), seed=6).features
-    assert None not in together.values()
+    missing = {name.rpartition("_")[0] for name, value in together.items() if value is None}
+    assert missing == {"cardinality_size", "colour_class"}  # of which it has none
 
 
 def test_structure_is_seen():
