@@ -19,6 +19,7 @@ from portfolio.solvers.processes import Supervisor, Worker
 from portfolio.solvers.runs import Outcome, Run
 
 WATCH_SECONDS = 0.1  # between looks at the memory
+GLANCE_SIZE = 20_000  # literals and variables, up to which a fork would cost more than a look
 Watcher = Callable[[float, Mapping[str, float]], None]  # seconds in all, and of what is running
 
 
@@ -63,6 +64,8 @@ class Dispatcher:
             if len(formula) and self.proof:
                 self.deliver(None)
             return UNSATISFIABLE if len(formula) else satisfied_by(bytes(formula.variables + 1))
+        if answer := self.glance():
+            return answer
         self.now = self.now._replace(literals=formula.literal_count)
         self.next_look = time.monotonic() + WATCH_SECONDS
         while slices := plan(self.policy, self.situation()) or self.revive():
@@ -71,6 +74,21 @@ class Dispatcher:
         if self.now.refuted:
             return give_up("the formula was refuted, but by no solver that writes a proof")
         return give_up("every solver has ended")
+
+    def glance(self) -> Answer | None:
+        job = Job(self.instance.formula, self.request.seed)
+        if self.proof or job.formula.literal_count + job.formula.variables > GLANCE_SIZE:
+            return None
+        for name in self.policy.members:
+            started, solver = time.monotonic(), self.solvers[name]
+            if answer := solver.glance(job):
+                seconds = time.monotonic() - started
+                run, model = runs.judge_answer(answer, seconds, solver.answers, job)
+                if run.outcome.verdict is not None:
+                    self.winner = name
+                    self.timeline.append(Event(name, seconds, run.outcome.value))
+                    return Answer(run.outcome.verdict, model)
+        return None
 
     def close(self) -> None:
         for name, task in self.tasks.items():

@@ -17,10 +17,11 @@ FEATURES = "features"
 # A slice is lengthened by the time to load the formula. The backup starts, with long enough to
 # solve a large formula that needs no search.
 LOAD_PER_LITERAL = 0.1e-6
-HEAD_START, HEAD_START_PER_LITERAL, HEAD_START_SHARE = 0.004, 0.6e-6, 0.25
+HEAD_START, HEAD_START_PER_LITERAL, HEAD_START_SHARE = 0.02, 0.6e-6, 0.25
 LEAST_SLICE = 0.02
 GROWTH = 1.5
 FEATURE_ALLOWANCE, FEATURE_SHARE = 0.03, 0.15  # of the time spent, which a stage may cost
+FEATURE_PATIENCE = 0.5  # a stage that overruns this and twice its share is suspended
 
 # Shares of the time that no prediction takes away.
 BACKUP_SHARE, NOVEL_BACKUP_SHARE, BLIND_BACKUP_SHARE = 0.1, 0.4, 0.55
@@ -119,7 +120,8 @@ def _features(policy: Policy, now: Situation, total: float) -> Iterator[Slice]:
             break
         bought, cost = bought + 1, cost + stage.cost(now.literals)
     if bought > now.stage and FEATURES not in now.ended:
-        yield Slice(FEATURES, inf, bought)
+        solving = total - now.spent.get(FEATURES, 0)
+        yield Slice(FEATURES, FEATURE_PATIENCE + 2 * FEATURE_SHARE * solving, bought)
 
 
 def _strangers_shares(policy: Policy, live: Sequence[str]) -> dict[str, float]:

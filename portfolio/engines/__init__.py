@@ -4,7 +4,8 @@ An engine module has:
 
 - `Options`, a named tuple whose fields are annotated with their choices or range;
 - `TRAITS`, which says what it can do;
-- `solve(job, options)`, which returns an `Answer`, or a `Handoff` if it is a transform.
+- `solve(job, options)`, which returns an `Answer`, or a `Handoff` if it is a transform;
+- optionally `glance(job)`, as `Solver.glance` describes.
 
 Every configured module is imported at start-up, so each imports its kernels inside `solve`.
 """

@@ -9,6 +9,8 @@ from portfolio.cnf.formula import Formula
 from portfolio.features.tally import tally
 from portfolio.search.propagator import Propagator
 
+MOST_PAID_LITERALS = 4_000_000  # a larger formula earns no larger budget
+
 
 class Subject:
     """n counts the variables that occur in the normalised formula, and m its clauses."""
@@ -48,4 +50,4 @@ class Subject:
         self.answer = satisfied_by(complete)
 
     def ticks(self, base: int, per_literal: float) -> int:
-        return base + int(per_literal * self.formula.literal_count)
+        return base + int(per_literal * min(self.formula.literal_count, MOST_PAID_LITERALS))

@@ -11,7 +11,7 @@ LEAF_ROWS = 2
 FEATURE_SHARE = 0.3
 SCALE = 0.12  # how far a formula's log-runtime lies from a neighbour's
 DECADES_THAT_COUNT = 2.5  # below the longest run; among faster ones, the winner matters little
-BEYOND_CAP = 1.0  # the least that a censored run is taken to last past its cap, in a forecast
+BEYOND_CAP = 1.0  # decades past its formula's longest cap, where a forecast puts a censored run
 
 
 def fit_forest(inputs: Array, seen: Observations) -> ForestExperts:
@@ -26,7 +26,8 @@ def fit_forest(inputs: Array, seen: Observations) -> ForestExperts:
     for root, tree in zip(roots, trees, strict=True):
         pairs = np.column_stack([tree.children_left, tree.children_right])
         children.append(root + np.where(pairs < 0, np.arange(len(pairs))[:, None], pairs))
-    location = np.where(seen.censored, np.maximum(targets, seen.times + BEYOND_CAP), targets)
+    caps = seen.times.max(axis=1, where=seen.censored, initial=-np.inf, keepdims=True)
+    location = np.where(seen.censored, np.maximum(targets, caps + BEYOND_CAP), targets)
     return ForestExperts(
         roots=roots.astype(np.int32),
         feature=np.concatenate([tree.feature for tree in trees]).clip(min=0).astype(np.int16),

@@ -1,14 +1,16 @@
 """`pysat:` entries: the solvers that come with python-sat."""
 
 from collections.abc import Mapping
-from importlib.util import find_spec
+from importlib import import_module
+from types import ModuleType
 
 import pysat
 
 from portfolio.cnf.answer import UNSATISFIABLE, Answer, satisfied_by
 from portfolio.engines import Job
-from portfolio.solvers import native
 from portfolio.solvers.base import EntryError, Solver, unknown
+
+NATIVE = ("kissat404", "cadical300")
 
 
 class BackEnd(Solver):
@@ -16,12 +18,12 @@ class BackEnd(Solver):
 
     def __init__(self, target: object, options: Mapping[str, object]) -> None:
         self.target = _canonical_name(target)
-        self.proves = self.target in native.BACK_ENDS
+        self.proves = self.target in NATIVE
         self.options: dict[str, int] = {}
         for name, value in sorted(options.items()):
             if not self.proves:
-                raise EntryError("options", f"only {' and '.join(native.BACK_ENDS)} take options")
-            if not native.BACK_ENDS[self.target].has_option(name):
+                raise EntryError("options", f"only {' and '.join(NATIVE)} take options")
+            if not _native().BACK_ENDS[self.target].has_option(name):
                 raise EntryError(f"options.{name}", f"{self.target} has no such option")
             if not isinstance(value, int) or abs(value) >= 2**31:
                 raise EntryError(f"options.{name}", f"expected an integer, found {value!r}")
@@ -31,12 +33,18 @@ class BackEnd(Solver):
         return f"{self.target} {pysat.__version__} {self.options}"
 
     def obstacle(self) -> str:
-        missing = self.target == "cms" and find_spec("pycryptosat") is None
-        return "pycryptosat is not installed" if missing else ""
+        if self.target != "cms":
+            return ""
+        from importlib.util import find_spec
+
+        return "" if find_spec("pycryptosat") else "pycryptosat is not installed"
+
+    def preload(self) -> None:
+        _native()
 
     def solve(self, job: Job) -> Answer:
-        if self.target in native.BACK_ENDS:
-            return native.BACK_ENDS[self.target]().solve(job, self.options)
+        if self.target in NATIVE:
+            return _native().BACK_ENDS[self.target]().solve(job, self.options)
         from pysat.solvers import Solver as PySat
 
         solver = PySat(name=self.target)
@@ -50,8 +58,13 @@ class BackEnd(Solver):
         return satisfied_by(values.ljust(job.formula.variables + 1, b"\0"))
 
 
+def _native() -> ModuleType:
+    """Loading the solvers' library would be a fifth of a solve that needs none of them."""
+    return import_module("portfolio.solvers.native")
+
+
 def _canonical_name(name: object) -> str:
-    if name in ("kissat404", "cadical300", "minisat22", "cms"):  # spares an import at start-up
+    if name in (*NATIVE, "minisat22", "cms"):  # spares an import at start-up
         return str(name)
     from pysat.solvers import SolverNames
 

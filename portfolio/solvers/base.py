@@ -8,7 +8,7 @@ from portfolio.engines import Job
 
 
 class Solver(ABC):
-    """An entry. Its methods run in a worker process, where they may crash or never return."""
+    """An entry. `solve` runs in a worker process, where it may crash or never return."""
 
     kind: str  # the key that selects this adapter
     target: str  # the back end, engine or program
@@ -21,6 +21,13 @@ class Solver(ABC):
 
     @abstractmethod
     def solve(self, job: Job) -> Answer: ...
+
+    def preload(self) -> None:  # noqa: B027
+        """Runs in the supervisor, to import once what every worker would import again."""
+
+    def glance(self, job: Job) -> Answer | None:
+        """The first step of `solve`, if that is brief and safe enough to need no worker."""
+        return None
 
     @abstractmethod
     def identity(self) -> str:

@@ -33,6 +33,14 @@ class Engine(Solver):
     def obstacle(self) -> str:
         return self.then.obstacle() if self.then else ""
 
+    def preload(self) -> None:
+        if self.then:
+            self.then.preload()
+
+    def glance(self, job: Job) -> Answer | None:
+        glance = getattr(engine_module(self.target), "glance", None)
+        return glance(job) if glance else None
+
     def solve(self, job: Job) -> Answer:
         result: Answer | Handoff = engine_module(self.target).solve(job, self.options)
         if isinstance(result, Answer):

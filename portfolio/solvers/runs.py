@@ -29,6 +29,7 @@ class Run(NamedTuple):
 
 
 def start(supervisor: Supervisor, solver: Solver, job: Job) -> Worker:
+    solver.preload()
     job = job._replace(scratch=scratch_path())
     litter = [job.scratch, job.proof] if job.proof else [job.scratch]
     return supervisor.start(lambda: tuple(solver.solve(job)), solver.spawns, litter)
@@ -42,16 +43,21 @@ def judge(worker: Worker, answers: frozenset[bool], job: Job) -> tuple[Run, byte
         return Run(Outcome.OUT_OF_MEMORY, worker.seconds), b""
     if worker.failure:
         return Run(Outcome.CRASHED, worker.seconds, " ".join(worker.failure.split())), b""
-    answer = Answer(*worker.result)
+    return judge_answer(Answer(*worker.result), worker.seconds, answers, job)
+
+
+def judge_answer(
+    answer: Answer, seconds: float, answers: frozenset[bool], job: Job
+) -> tuple[Run, bytes]:
     if answer.satisfiable is None:
-        return Run(Outcome.GAVE_UP, worker.seconds, answer.reason), b""
+        return Run(Outcome.GAVE_UP, seconds, answer.reason), b""
     outcome = Outcome.SAT if answer.satisfiable else Outcome.UNSAT
     if answer.satisfiable not in answers:
-        return Run(Outcome.GAVE_UP, worker.seconds, f"its {outcome.name} does not count"), b""
+        return Run(Outcome.GAVE_UP, seconds, f"its {outcome.name} does not count"), b""
     if answer.satisfiable and (clause := job.formula.falsified(answer.model)) is not None:
         wrong = f"its model is wrong: clause {clause + 1} is not satisfied"
-        return Run(Outcome.CRASHED, worker.seconds, wrong), b""
-    return Run(outcome, worker.seconds), answer.model[: job.formula.variables + 1]
+        return Run(Outcome.CRASHED, seconds, wrong), b""
+    return Run(outcome, seconds), answer.model[: job.formula.variables + 1]
 
 
 def run_alone(supervisor: Supervisor, solver: Solver, job: Job, cap: float) -> Run:

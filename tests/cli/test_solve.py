@@ -90,10 +90,10 @@ def test_progress_on_a_terminal():
 
 
 def test_an_easy_formula_imports_nothing_heavy():
-    words = [sys.executable, "-X", "importtime", *COMMAND[1:], "solve", write([])]
+    words = [sys.executable, "-X", "importtime", *COMMAND[1:], "solve", write(SAT)]
     imports = subprocess.run(words, capture_output=True, text=True).stderr
     assert "portfolio.dispatch" in imports
-    assert not re.search(r"\b(numpy|psutil|sklearn|scipy)\b", imports)
+    assert not re.search(r"\b(numpy|psutil|pysolvers|sklearn|scipy)\b", imports)
 
 
 @pytest.mark.parametrize(

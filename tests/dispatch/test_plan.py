@@ -26,7 +26,15 @@ def totals(policy, now):
 def test_the_backup_then_presolvers_then_features():
     assert plan(POLICY, Situation(0, {}))[0].name == "cdcl"
     assert plan(POLICY, Situation(0, {"cdcl": 0.01})) == [Slice("walk", 0.05)]
-    assert plan(POLICY, Situation(0, {"cdcl": 0.01, "walk": 0.05})) == [Slice(FEATURES, inf, 1)]
+    assert plan(POLICY, Situation(0, {"cdcl": 0.01, "walk": 0.05})) == [
+        Slice(FEATURES, pytest.approx(0.518), 1)
+    ]
+
+
+def test_features_that_overrun_wait_for_the_solvers():
+    spent = {"cdcl": 1, "walk": 0.05, FEATURES: 1}
+    assert plan(POLICY, Situation(0, spent))[0].name != FEATURES
+    assert plan(POLICY, Situation(0, spent | {"cdcl": 2}))[0].name == FEATURES
 
 
 def test_a_dear_stage_waits_until_enough_time_is_spent():

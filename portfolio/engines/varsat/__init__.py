@@ -1,9 +1,13 @@
 """VARSAT: clause learning whose first decisions follow surveys of the solution space."""
 
-from typing import Annotated, Literal, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 
 from portfolio.cnf.answer import UNSATISFIABLE, Answer, satisfied_by
 from portfolio.engines import Job, Traits
+
+if TYPE_CHECKING:
+    from portfolio.cnf.formula import Formula
+    from portfolio.search.proof import Proof
 
 TRAITS = Traits(version=1, proves=True, gives_up=False)
 
@@ -20,7 +24,7 @@ THRESHOLDS = {
     "count": 0.6,
 }
 # Before any simplification, so that a formula that needs little search pays for none.
-FIRST_TICKS_PER_LITERAL = 2
+FIRST_TICKS, FIRST_TICKS_PER_LITERAL = 30_000, 2
 
 
 class Options(NamedTuple):
@@ -36,26 +40,42 @@ class Options(NamedTuple):
     eliminate: bool = True
 
 
-def solve(job: Job, options: Options) -> Answer:
-    from portfolio.engines.varsat.solver import Varsat
-    from portfolio.search.cdcl import Cdcl
-    from portfolio.search.elimination import Eliminator
+def glance(job: Job) -> Answer | None:
     from portfolio.search.proof import Proof
+
+    return _first_try(job.formula.normalised(), Proof(), job.seed)
+
+
+def solve(job: Job, options: Options) -> Answer:
+    from portfolio.search.proof import Proof
+
+    formula = job.formula.normalised()
+    with Proof(job.proof) as proof:
+        answer = _first_try(formula, proof, job.seed) or _search(formula, proof, job.seed, options)
+        if not answer.satisfiable:
+            proof.conclude()
+    return answer
+
+
+def _first_try(formula: "Formula", proof: "Proof", seed: int) -> Answer | None:
+    from portfolio.search.cdcl import Cdcl
+
+    solver = Cdcl(formula, proof, seed)
+    if solver.search(FIRST_TICKS + FIRST_TICKS_PER_LITERAL * formula.literal_count):
+        return satisfied_by(solver.model())
+    return UNSATISFIABLE if solver.refuted else None
+
+
+def _search(formula: "Formula", proof: "Proof", seed: int, options: Options) -> Answer:
+    from portfolio.engines.varsat.solver import Varsat
+    from portfolio.search.elimination import Eliminator
 
     if options.threshold is None:
         options = options._replace(threshold=THRESHOLDS[options.rule])
-    formula = job.formula.normalised()
-    with Proof(job.proof) as proof:
-        solver = Cdcl(formula, proof, job.seed)
-        if solver.search(FIRST_TICKS_PER_LITERAL * formula.literal_count):
-            return satisfied_by(solver.model())
-        if not solver.refuted:
-            del solver
-            eliminator = Eliminator(formula, proof)
-            if options.eliminate:
-                formula = eliminator.simplify(10**7 + 40 * formula.literal_count)
-            solver = Varsat(formula, proof, job.seed, options)
-            if solver.search():
-                return satisfied_by(eliminator.reconstruct(solver.model()))
-        proof.conclude()
-    return UNSATISFIABLE
+    eliminator = Eliminator(formula, proof)
+    if options.eliminate:
+        formula = eliminator.simplify(10**7 + 40 * formula.literal_count)
+    solver = Varsat(formula, proof, seed, options)
+    return (
+        satisfied_by(eliminator.reconstruct(solver.model())) if solver.search() else UNSATISFIABLE
+    )
