@@ -156,7 +156,7 @@ def main() -> None:
         left = ~test.probed
         shares = [np.nanmean(data.satisfiable), right.mean(), accuracy]
         unprobed = [left.sum(), test.satisfiable[left].sum(dtype=int), right[left].sum()]
-        classes.append([name, *np.round(shares, 3).tolist(), five, len(left), *unprobed])
+        classes.append([name, *(round(each, 3) for each in shares), five, len(left), *unprobed])
         output, *curves = zip(*confidence(models["ridge"], test), strict=True)
         for axes, curve in zip(panels, curves, strict=True):
             axes.plot(output, curve, ".-", label=name)

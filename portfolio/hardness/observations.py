@@ -1,6 +1,6 @@
 """What the models learn from, and the folds that test them."""
 
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import erfcx
@@ -23,8 +23,8 @@ class Observations(NamedTuple):
     groups: Array  # N
     selecting: bool = False  # whether the aim is to choose a solver, rather than the least error
 
-    def rows(self, index: Array) -> Self:
-        return self._make([*(field[index] for field in self[:-1]), self.selecting])
+    def rows(self, index: Array) -> "Observations":
+        return Observations._make([*(field[index] for field in self[:-1]), self.selecting])
 
 
 def holds_out_groups(groups: Array) -> bool:

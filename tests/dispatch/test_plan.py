@@ -25,9 +25,9 @@ def totals(policy, now):
 
 def test_the_backup_then_presolvers_then_features():
     assert plan(POLICY, Situation(0, {}))[0].name == "cdcl"
-    assert plan(POLICY, Situation(0, {"cdcl": 0.01})) == [Slice("walk", 0.05)]
-    assert plan(POLICY, Situation(0, {"cdcl": 0.01, "walk": 0.05})) == [
-        Slice(FEATURES, pytest.approx(0.518), 1)
+    assert plan(POLICY, Situation(0, {"cdcl": 0.02})) == [Slice("walk", 0.05)]
+    assert plan(POLICY, Situation(0, {"cdcl": 0.02, "walk": 0.05})) == [
+        Slice(FEATURES, pytest.approx(0.521), 1)
     ]
 
 
