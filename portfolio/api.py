@@ -76,9 +76,7 @@ class Portfolio:
         timeline, seconds = found.timeline, found.seconds
         return Result(satisfiable, model, found.solver, timeline, seconds, reason, found.notes)
 
-    def predict(
-        self, formula: FormulaLike, *, seed: int = 0, relaxed: bool = False
-    ) -> "Prediction":
+    def predict(self, formula: FormulaLike, *, seed: int = 0, relaxed: bool = False) -> Prediction:
         return host.call(_predict, self._lineup, _source(formula), checked("seed", seed), relaxed)
 
 
@@ -107,7 +105,7 @@ def predict(
     relaxed: bool = False,
     config: PathLike | None = None,
     model: PathLike | None = None,
-) -> "Prediction":
+) -> Prediction:
     return Portfolio(config, model).predict(formula, seed=seed, relaxed=relaxed)
 
 
@@ -117,7 +115,7 @@ def extract_features(
     *,
     seed: int = 0,
     relaxed: bool = False,
-) -> "Features":
+) -> Features:
     """All groups by default."""
     names = None if groups is None else [groups] if isinstance(groups, str) else list(groups)
     return host.call(_extract, _source(formula), names, checked("seed", seed), relaxed)
@@ -150,7 +148,7 @@ def _instance(source: str | Instance, relaxed: bool) -> Instance:
 
 def _predict(
     _: Supervisor, lineup: Lineup, source: str | Instance, seed: int, relaxed: bool
-) -> "Prediction":
+) -> Prediction:
     from portfolio.dispatch import prediction
 
     return prediction.predict(lineup, _instance(source, relaxed).formula, seed)
@@ -158,7 +156,7 @@ def _predict(
 
 def _extract(
     _: Supervisor, source: str | Instance, groups: list[str] | None, seed: int, relaxed: bool
-) -> "Features":
+) -> Features:
     from portfolio.features.extraction import extract, known_groups
 
     return extract(_instance(source, relaxed).formula, known_groups(groups), seed)

@@ -10,7 +10,6 @@ Its verdict is its exit code or its `s` line. Models are checked, and proofs if 
 import argparse
 import os
 import queue
-import select
 import shlex
 import subprocess
 import sys
@@ -36,6 +35,7 @@ from portfolio.training.sources import Source, find
 from portfolio.training.spreadsheet import Writer, open_table, read_table
 
 SOLVED = ("SAT", "UNSAT")
+ENDED = os.WEXITED | os.WNOWAIT
 
 
 class Row(NamedTuple):
@@ -63,21 +63,22 @@ def timed(words: Sequence[str], output: Path, timeout: float) -> Timing:
     with output.open("wb") as file:
         started = time.perf_counter()
         process = psutil.Popen(words, stdin=subprocess.DEVNULL, stdout=file, stderr=file)
-    ending = os.pidfd_open(process.pid)
+    waiter = threading.Thread(target=os.waitid, args=(os.P_PID, process.pid, ENDED))
+    waiter.start()
     peak, ended = 0, False
     try:
         while not ended and (seconds := time.perf_counter() - started) < timeout:
-            pause = min(0.03 + seconds / 10, 0.5, timeout - seconds)
-            if not (ended := bool(select.select([ending], [], [], pause)[0])):
+            waiter.join(min(0.03 + seconds / 10, 0.5, timeout - seconds))
+            if not (ended := not waiter.is_alive()):
                 with suppress(psutil.Error):
                     tree = [process, *process.children(recursive=True)]
                     peak = max(peak, sum(member.memory_full_info().pss for member in tree))
         seconds = time.perf_counter() - started
     finally:
-        os.close(ending)
         for member in [] if ended else [*process.children(recursive=True), process]:
             with suppress(psutil.Error):
                 member.kill()
+        waiter.join()
         code = process.wait()
     return Timing(code if ended else None, round(min(seconds, timeout), 4), round(peak / 2**20, 1))
 

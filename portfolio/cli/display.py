@@ -20,7 +20,7 @@ def duration(seconds: float) -> str:
     return f"{seconds:.3g} s" if seconds < 100 else f"{seconds:.0f} s"
 
 
-def estimate_text(estimate: "Estimate") -> str:
+def estimate_text(estimate: Estimate) -> str:
     return "unlikely" if estimate.median == inf else duration(estimate.median)
 
 
@@ -28,10 +28,10 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
     rows = [[one_line(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        print("  ".join(map(str.ljust, row, widths)).rstrip())
+        print("  ".join(map(str.ljust, row, widths, strict=False)).rstrip())
 
 
-def print_comparison(comparison: "Comparison", label: str) -> None:
+def print_comparison(comparison: Comparison, label: str) -> None:
     ranked = sorted(comparison.solvers.items(), key=lambda item: item[1].par)
     scores = [(label, comparison.portfolio), ("oracle", comparison.oracle), *ranked]
     header = "", f"PAR-{comparison.penalty:g}", f"solved of {comparison.formulas}"

@@ -56,7 +56,7 @@ def execute(arguments: Namespace) -> int:
     return 0
 
 
-def _collect(arguments: Namespace) -> "Dataset":
+def _collect(arguments: Namespace) -> Dataset:
     from portfolio.dispatch.modelfile import beside
     from portfolio.solvers.config import load_solvers
     from portfolio.training import aslib, tables

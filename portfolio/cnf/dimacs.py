@@ -76,7 +76,7 @@ def _text_chunks(stream: io.BufferedIOBase) -> Iterator[bytes]:
         yield chunk
 
 
-def _decompressed(stream: "_Rewound", module: str) -> Iterator[bytes]:
+def _decompressed(stream: _Rewound, module: str) -> Iterator[bytes]:
     import lzma
     import zlib
 

@@ -67,7 +67,7 @@ class _Assignment:
     def _flush(self) -> None:
         try:
             literals = np.fromiter(map(int, self._pending), np.int64)
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             raise OutputError("a `v` line holds something that is no literal") from None
         self._pending.clear()
         self._begun |= literals.size > 0

@@ -97,7 +97,7 @@ class Lineup:
         stale = [name for name, v in self.model.versions.items() if VERSIONS.get(name) != v]
         return f"the model was trained on other features ({', '.join(stale)})" if stale else ""
 
-    def odds(self, stage: int, values: Mapping[str, float | None]) -> "Odds":
+    def odds(self, stage: int, values: Mapping[str, float | None]) -> Odds:
         import numpy as np
 
         from portfolio.dispatch.odds import Odds

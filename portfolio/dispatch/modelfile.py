@@ -30,7 +30,7 @@ class Model(NamedTuple):
     formulas: str  # the starts of the training formulas' digests
     data: bytes
 
-    def hierarchy(self, stage: int) -> "Hierarchy":
+    def hierarchy(self, stage: int) -> Hierarchy:
         """The model that applies once this many stages are bought."""
         import numpy as np
 
@@ -47,7 +47,7 @@ def pack(
     policy: Policy,
     fingerprints: Mapping[str, str],
     versions: Mapping[str, int],
-    hierarchies: Sequence["Hierarchy"],
+    hierarchies: Sequence[Hierarchy],
     digests: Sequence[str],
 ) -> Model:
     data = bytearray()

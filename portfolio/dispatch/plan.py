@@ -42,7 +42,7 @@ class Situation(NamedTuple):
     left: float = inf
     cores: int = 1
     stage: int = 0
-    odds: "Odds | None" = None
+    odds: Odds | None = None
     unproving: frozenset[str] = frozenset()  # their UNSAT does not count
     refuted: bool = False  # by one of those, so that only a proof is still wanted
 

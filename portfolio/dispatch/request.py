@@ -60,4 +60,4 @@ class Solution(NamedTuple):
     timeline: tuple[Event, ...]
     notes: tuple[str, ...]
     probability: float | None  # of satisfiability, if it came to a prediction
-    estimates: Mapping[str, "Estimate"]
+    estimates: Mapping[str, Estimate]

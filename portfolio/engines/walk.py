@@ -51,9 +51,10 @@ def _paws(formula: Formula, seed: int) -> bytes:
     walker.restart()
     periods = cycle(DECAY_PERIODS)
     walker.period = next(periods)
-    while not walker.run(turn := FIRST_TURN_TICKS + walker.ticks // 2):
+    patience = _patience(formula)
+    while not walker.run(turn := min(FIRST_TURN_TICKS + walker.ticks // 2, patience)):
         walker.period = next(periods)
-        if turn > _patience(formula):
+        if turn == patience:
             walker.restart()
     return walker.model()
 

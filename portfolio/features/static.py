@@ -19,7 +19,7 @@ def variable_clause_graph(subject: Subject) -> list[float]:
     return [
         *with_entropy(subject.lengths, subject.n),
         *with_entropy(subject.positive_counts + subject.negative_counts, subject.m),
-        *(ratio((subject.lengths <= length).sum(), subject.m) for length in (1, 2, 3)),
+        *(ratio(int((subject.lengths <= length).sum()), subject.m) for length in (1, 2, 3)),
         ratio(subject.formula.literal_count, subject.m),
     ]
 
@@ -32,5 +32,5 @@ def balance(subject: Subject) -> list[float]:
 
 
 def horn(subject: Subject) -> list[float]:
-    share = ratio((subject.positives <= 1).sum(), subject.m)
+    share = ratio(int((subject.positives <= 1).sum()), subject.m)
     return [share, *with_entropy(subject.horn_counts, subject.m)]

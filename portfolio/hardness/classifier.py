@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from portfolio.hardness.model import Array, Logistic
 from portfolio.hardness.observations import folds
 
-STRENGTHS = (0.02, 0.06, 0.2, 0.6, 2.0)  # scikit-learn's C: the lower, the sparser
+STRENGTHS = (50, 15, 5, 1.5, 0.5)  # of the L1 penalty: the higher, the sparser
 LEAST_PER_CLASS = 3
 
 
@@ -20,11 +20,9 @@ def fit_logistic(inputs: Array, labels: Array, strength: float) -> Logistic:
     if min(positives, negatives) < LEAST_PER_CLASS:
         odds = (positives + 0.5) / (negatives + 0.5)
         return Logistic(np.append(np.zeros(inputs.shape[1]), np.log(odds)))
-    model = LogisticRegression(
-        C=strength, l1_ratio=1, solver="liblinear", intercept_scaling=5, tol=3e-3, random_state=0
-    )
+    model = LogisticRegression(alpha=strength, l1_ratio=1, tol=1e-3)
     with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):
-        model.fit(np.nan_to_num(inputs[known]), labels[known])
+        model.fit(np.nan_to_num(inputs[known]).astype(float), labels[known])
     return Logistic(np.append(model.coef_[0], model.intercept_))
 
 

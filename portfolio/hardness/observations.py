@@ -23,14 +23,14 @@ class Observations(NamedTuple):
     groups: Array  # N
     selecting: bool = False  # whether the aim is to choose a solver, rather than the least error
 
-    def rows(self, index: Array) -> "Observations":
+    def rows(self, index: Array) -> Observations:
         return Observations._make([*(field[index] for field in self[:-1]), self.selecting])
 
 
 def holds_out_groups(groups: Array) -> bool:
     """Whether there are enough groups, of even enough sizes, to make folds of."""
     sizes = np.unique(groups, return_counts=True)[1]
-    return len(sizes) >= FOLDS and sizes.max() <= 0.6 * len(groups)
+    return len(sizes) >= FOLDS and int(sizes.max()) <= 0.6 * len(groups)
 
 
 def folds(groups: Array) -> list[tuple[Array, Array]]:

@@ -126,6 +126,6 @@ def _fit_solver(inputs: Array, seen: Observations, solver: int) -> tuple[object,
         guess = np.where(classes[1], means[:, 1], means[:, 0])
         targets = imputed(times, censored, guess, deviation)
         gate = fit_gate(inputs[timed], means[timed], targets[timed])
-    quitting = fit_logistic(inputs, quit_.astype(float), strength=0.5).weights
+    quitting = fit_logistic(inputs, quit_.astype(float), strength=2).weights
     quit_time = np.median(times[quit_] if quit_.any() else times)
     return *zip(*experts, strict=True), able, bounds, gate, quitting, quit_time

@@ -30,6 +30,8 @@ class BackEnd(Solver):
             self.options[name] = int(value)
 
     def identity(self) -> str:
+        if self.target in NATIVE:  # Their names hold their versions.
+            return f"{self.target} {self.options}"
         return f"{self.target} {pysat.__version__} {self.options}"
 
     def obstacle(self) -> str:

@@ -25,8 +25,8 @@ BOOT = (
     "import sys; sys.path[:] = sys.argv[2:]; "
     "from portfolio.solvers.host import serve; serve(int(sys.argv[1]))"
 )
-_idle: list["Host"] = []
-_all: set["Host"] = set()
+_idle: list[Host] = []
+_all: set[Host] = set()
 
 
 class Shared:
@@ -37,7 +37,7 @@ class Shared:
         self.key = hashlib.sha256(self.data).digest()
 
 
-def call(function: Callable[..., T], *args: object) -> T:
+def call[T](function: Callable[..., T], *args: object) -> T:
     """`function(supervisor, *args)` in a host that no other thread is using.
 
     The first argument may be `Shared`; the function then gets its value.
@@ -92,7 +92,7 @@ class Host:
             self._requests.write(request)
             self._requests.flush()
             return pickle.load(self._replies)
-        except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+        except EOFError, OSError, ValueError, pickle.UnpicklingError:
             ending = describe_exit(self._process.wait())
             raise PortfolioError(f"the solvers' supervisor ended with {ending}") from None
 

@@ -77,7 +77,7 @@ class Worker:
         self.done = True
         try:
             self.result, self.failure = marshal.loads(self._received)
-        except (EOFError, ValueError):
+        except EOFError, ValueError:
             death = os.waitid(os.P_PID, self.pid, os.WEXITED | os.WNOWAIT)
             assert death is not None
             killed = death.si_code != os.CLD_EXITED
@@ -217,9 +217,10 @@ def _fork(body: Callable[[], None], keep: Sequence[int]) -> int:
         null = os.open(os.devnull, os.O_RDWR)
         for standard in {0, 1, 2} - set(keep):
             os.dup2(null, standard)
-        edges = sorted([2, *keep, 2**31 - 1])
-        for low, high in zip(edges, edges[1:]):  # noqa: B905, RUF007
-            os.closerange(max(low, 2) + 1, high)
+        # `os.closerange` tries every number in turn on builds that lack the system call.
+        for number in {*map(int, os.listdir("/proc/self/fd"))} - {0, 1, 2, *keep}:
+            with suppress(OSError):  # the listing's own
+                os.close(number)
         body()
     finally:
         os._exit(0)

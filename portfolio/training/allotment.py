@@ -42,5 +42,5 @@ def _with_helpers(forecast: Forecast, left: float, main: int) -> tuple[float, di
         if risks[helper, size] > risk - MARGIN:
             break
         risk, weights = risks[helper, size], weights * fails[helper, :, size]
-        split |= {int(helper): slices[size], main: split[main] - slices[size]}
+        split |= {int(helper): float(slices[size]), main: float(split[main] - slices[size])}
     return risk, split

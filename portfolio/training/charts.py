@@ -33,7 +33,7 @@ def log_seconds(axes: Any, which: str) -> None:
         getattr(axes, f"{name}axis").set_minor_formatter("")
 
 
-def cactus(times: Mapping[str, Sequence[float]]) -> Figure:
+def cactus(times: Mapping[str, Sequence[float] | Array]) -> Figure:
     """The first is drawn in bold."""
     figure, (axes,) = panels(1)
     lines = [

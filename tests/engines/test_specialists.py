@@ -55,7 +55,7 @@ def test_survey_ends_where_releases_undo_all_that_it_fixes():
     assert answer.satisfiable or "dead end" in answer.reason
 
 
-@pytest.mark.parametrize("seed", [3329, 4222, 4834])
+@pytest.mark.parametrize("seed", [3329, 4222, 4834, 75413])
 def test_walk_leaves_a_trap_by_restarting(seed):
     ((_, _, answer),) = fuzz.trials("walk", range(seed, seed + 1))
     assert answer.satisfiable

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from portfolio.dispatch.plan import HEAD_START
 from portfolio.dispatch.policy import Policy
 from portfolio.hardness.model import Forecast
 from portfolio.training.allotment import allot
@@ -34,7 +35,7 @@ def test_a_solver_resumes_and_giving_up_costs_its_time():
 
 def test_with_no_resuming_presolve_time_is_charged_in_full():
     data = dataset([[5, 0.2]], [[1, 0]], quit=[[0, 1]], resumes=False)
-    assert replayed(data) == pytest.approx(6.2, abs=0.01)
+    assert replayed(data) == pytest.approx(6.2 + HEAD_START)
 
 
 def test_a_capped_run_is_no_answer():

@@ -89,7 +89,7 @@ class Xors:
                 rest.append(self.formula.begin(clause), self.formula.size(clause))
         return rest
 
-    def variables(self) -> "Variables":
+    def variables(self) -> Variables:
         uses = vector[cython.char](self.formula.variables + 1)
         for clause in range(self.formula.count()):
             for code in self.formula.begin(clause)[: self.formula.size(clause)]:

@@ -57,7 +57,7 @@ def solve(job: Job, options: Options) -> Answer:
     return answer
 
 
-def _first_try(formula: "Formula", proof: "Proof", seed: int) -> Answer | None:
+def _first_try(formula: Formula, proof: Proof, seed: int) -> Answer | None:
     from portfolio.search.cdcl import Cdcl
 
     solver = Cdcl(formula, proof, seed)
@@ -66,7 +66,7 @@ def _first_try(formula: "Formula", proof: "Proof", seed: int) -> Answer | None:
     return UNSATISFIABLE if solver.refuted else None
 
 
-def _search(formula: "Formula", proof: "Proof", seed: int, options: Options) -> Answer:
+def _search(formula: Formula, proof: Proof, seed: int, options: Options) -> Answer:
     from portfolio.engines.varsat.solver import Varsat
     from portfolio.search.elimination import Eliminator
 
