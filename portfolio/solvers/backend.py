@@ -70,7 +70,7 @@ def _canonical_name(name: object) -> str:
         return str(name)
     from pysat.solvers import SolverNames
 
-    families = [names for names in vars(SolverNames).values() if isinstance(names, tuple)]
+    families = [names for key, names in vars(SolverNames).items() if not key.startswith("_")]
     for names in families:
         if name in names:
             return "cms" if "cms" in names else names[-1]

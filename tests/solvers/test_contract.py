@@ -21,6 +21,8 @@ EDGES = [[], [[]], [[1], []], [[1]], [[1], [-1]], [[1, -1]], [[5, 5]], SAT, UNSA
 @pytest.mark.parametrize("name", SOLVERS)
 def test_answers_rightly_or_gives_up(name):
     solver, runner = SOLVERS[name], portfolio.Portfolio()
+    if obstacle := solver.obstacle():
+        pytest.skip(obstacle)
     for clauses in EDGES + [list(fuzz.ragged(Random(seed))) for seed in range(12)]:
         truth = brute_force(clauses)
         result = runner.solve(clauses, 30 if truth in solver.answers else 0.05, solver=name)
