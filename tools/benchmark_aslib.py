@@ -24,15 +24,22 @@ def main() -> None:
     scenarios = [aslib.read_scenario(folder) for folder in folders]
     table = Writer(sys.stdout)
     table.write(["setting", *(folder.name for folder in folders), "mean"])
-    gaps = []
-    for sharpness, widening in product((FAMILIAR.sharpness, 1, 2), (FAMILIAR.widening, 2)):
-        caution = FAMILIAR._replace(sharpness=sharpness, widening=widening)
-        results = (compare(each.data, aslib.cross_validate(each, caution)) for each in scenarios)
-        gaps.append([result.gap_closed or 0 for result in results])
-        setting = f"sharpness {sharpness} and widening {widening}"
-        table.write([setting, *np.round([*gaps[-1], np.mean(gaps[-1])], 1)])
+    grid = product((FAMILIAR.sharpness, 1, 2), (FAMILIAR.widening, 2))
+    cautions = [FAMILIAR._replace(sharpness=power, widening=factor) for power, factor in grid]
+    gaps = np.transpose(
+        [
+            [
+                compare(each.data, row).gap_closed or 0
+                for row in aslib.cross_validate(each, cautions)
+            ]
+            for each in scenarios
+        ]
+    )
+    for caution, row in zip(cautions, gaps, strict=True):
+        setting = f"sharpness {caution.sharpness} and widening {caution.widening}"
+        table.write([setting, *np.round([*row, row.mean()], 1)])
     on_others = np.sum(gaps, axis=1, keepdims=True) - gaps
-    chosen = np.array(gaps)[on_others.argmax(axis=0), range(len(scenarios))]
+    chosen = gaps[on_others.argmax(axis=0), range(len(scenarios))]
     table.write(["chosen on the others", *np.round([*chosen, chosen.mean()], 1)])
 
 

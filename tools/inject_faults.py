@@ -60,7 +60,7 @@ def by_command(random: Random, formula: Formula, folder: Path) -> tuple[str, boo
     ) as process:
         if isinstance(stop, signal.Signals):
             with suppress(subprocess.TimeoutExpired):
-                process.wait(random.uniform(0.03, 0.2))
+                process.wait(random.uniform(0.05, 0.5))
             process.send_signal(stop)
         output = process.communicate(timeout=PATIENCE)[0]
     said = [verdict for verdict, word in STATUS.items() if f"s {word}" in output.splitlines()]
@@ -84,7 +84,7 @@ def trial(seed: int) -> tuple[str, bool | None]:
     variables = random.randint(20, 190)
     formula = random_ksat(3, variables, round(4.26 * variables), seed)
     entries = {fault: faulty(fault) for fault in random.sample(list(faulty_solver.FAULTS), 3)}
-    solvers = {**entries, "sound": {"engine": "varsat", "options": {"surveys": False}}}
+    solvers = {**entries, "sound": {"pysat": "cadical300"}}
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "solvers.yaml").write_text(json.dumps({"solvers": solvers}))
@@ -104,6 +104,8 @@ def held() -> tuple[int, int]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--count", type=int, default=1000)
+    # A background job would pass on an ignored SIGINT.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     portfolio.solve([[1]])
     before = held()
     counts = Counter(map(trial, range(parser.parse_args().count)))

@@ -88,7 +88,7 @@ def _cross_validate(arguments: Namespace) -> int:
     from portfolio.training.scores import compare
 
     scenario = aslib.read_scenario(arguments.aslib)
-    comparison = compare(scenario.data, aslib.cross_validate(scenario))
+    comparison = compare(scenario.data, aslib.cross_validate(scenario)[0])
     if arguments.json:
         print_json(comparison)
     else:

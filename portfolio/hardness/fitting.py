@@ -18,7 +18,7 @@ from portfolio.hardness.model import (
 from portfolio.hardness.observations import Observations
 from portfolio.hardness.ridge import fit_ridge
 
-EXPERTS: dict[str, Callable[[Array, Observations], RidgeExperts | ForestExperts]] = {
+EXPERTS: dict[str, Callable[..., RidgeExperts | ForestExperts]] = {
     "forest": fit_forest,
     "ridge": fit_ridge,
 }
@@ -37,7 +37,7 @@ def fit_scaler(features: Array) -> Scaler:
     return Scaler(knots, scores.astype(np.float32))
 
 
-def fit_hierarchy(features: Array, seen: Observations, experts: str) -> Hierarchy:
+def fit_hierarchy(features: Array, seen: Observations, experts: str, **options: int) -> Hierarchy:
     """The experts and their gates see the classifier's out-of-fold output."""
     scaler = fit_scaler(features)
     scaled = scaler.transform(features)
@@ -49,4 +49,6 @@ def fit_hierarchy(features: Array, seen: Observations, experts: str) -> Hierarch
         for row in landmarks[:: 1 + len(landmarks) // 200]
     ]
     radius = np.array(np.quantile(nearest, FAMILIAR_SHARE))
-    return Hierarchy(scaler, classifier, EXPERTS[experts](inputs, seen), landmarks, radius)
+    return Hierarchy(
+        scaler, classifier, EXPERTS[experts](inputs, seen, **options), landmarks, radius
+    )

@@ -14,24 +14,24 @@ DECADES_THAT_COUNT = 2.5  # below the longest run; among faster ones, the winner
 BEYOND_CAP = 1.0  # decades past its formula's longest cap, where a forecast puts a censored run
 
 
-def fit_forest(inputs: Array, seen: Observations) -> ForestExperts:
+def fit_forest(inputs: Array, seen: Observations, trees: int = TREES) -> ForestExperts:
     inputs = np.nan_to_num(inputs, nan=MISSING)
     hopeless = seen.quit | seen.never
     targets = _with_censored_imputed(inputs, seen, hopeless)
-    ensemble = _ensemble(TREES, inputs, _split_targets(targets, seen))
+    ensemble = _ensemble(trees, inputs, _split_targets(targets, seen))
 
-    trees = [estimator.tree_ for estimator in ensemble.estimators_]
-    roots = np.cumsum([0] + [tree.node_count for tree in trees[:-1]])
+    grown = [estimator.tree_ for estimator in ensemble.estimators_]
+    roots = np.cumsum([0] + [tree.node_count for tree in grown[:-1]])
     children = []
-    for root, tree in zip(roots, trees, strict=True):
+    for root, tree in zip(roots, grown, strict=True):
         pairs = np.column_stack([tree.children_left, tree.children_right])
         children.append(root + np.where(pairs < 0, np.arange(len(pairs))[:, None], pairs))
     caps = seen.times.max(axis=1, where=seen.censored, initial=-np.inf, keepdims=True)
     location = np.where(seen.censored, np.maximum(targets, caps + BEYOND_CAP), targets)
     return ForestExperts(
         roots=roots.astype(np.int32),
-        feature=np.concatenate([tree.feature for tree in trees]).clip(min=0).astype(np.int16),
-        threshold=np.concatenate([_rounded_down(tree.threshold) for tree in trees]),
+        feature=np.concatenate([tree.feature for tree in grown]).clip(min=0).astype(np.int16),
+        threshold=np.concatenate([_rounded_down(tree.threshold) for tree in grown]),
         children=np.concatenate(children).astype(np.int32),
         leaves=(roots + ensemble.apply(inputs)).astype(np.int32),
         satisfiable=np.nan_to_num(seen.satisfiable, nan=0.5).astype(np.float32),

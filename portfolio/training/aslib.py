@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -27,6 +27,7 @@ from portfolio.training.store import Entry
 MISSING = -512  # SATzilla's extractor writes this
 STEPS = "steps"
 CHEAP_SHARE = 0.005  # of the cutoff, that a feature step may cost on average
+TREES = 300  # more than in a saved model, which must load in a few milliseconds
 RUN_STATUS = ["ok", "timeout", "memout", "not_applicable", "crash", "other"]
 STEP_STATUS = ["ok", "timeout", "memout", "presolved", "crash", "other", "unknown"]
 Record = dict[str, Any]
@@ -38,14 +39,14 @@ class Scenario(NamedTuple):
     fold_of: Array
 
 
-def cross_validate(scenario: Scenario, caution: Caution = FAMILIAR) -> Array:
-    """Each formula's seconds under a portfolio that was fitted without its fold."""
-    seconds = np.zeros(len(scenario.fold_of))
+def cross_validate(scenario: Scenario, cautions: Sequence[Caution] = (FAMILIAR,)) -> Array:
+    """By caution and formula: the seconds of a portfolio that was fitted without its fold."""
+    seconds = np.zeros((len(cautions), len(scenario.fold_of)))
     for fold in tqdm(np.unique(scenario.fold_of), "Folds", disable=None):
         held = scenario.fold_of == fold
         data = scenario.data._replace(blocks={STEPS: _cheap_steps(scenario, ~held)})
         known, unknown = (data.rows(np.flatnonzero(rows)) for rows in (~held, held))
-        seconds[held] = _fit_and_replay(known, unknown, caution)
+        seconds[:, held] = _fit_and_replay(known, unknown, cautions)
     return seconds
 
 
@@ -63,19 +64,20 @@ def _cheap_steps(scenario: Scenario, known: Array) -> Block:
     return Block([*chain(*names)], np.hstack(values), np.sum(seconds, 0), np.any(solved, 0))
 
 
-def _fit_and_replay(known: Dataset, held: Dataset, caution: Caution) -> Array:
+def _fit_and_replay(known: Dataset, held: Dataset, cautions: Sequence[Caution]) -> list[Array]:
     """One configuration for every scenario: tree experts, all solvers, one feature stage."""
     backups = ranked_backups(known)
     alone = known.answer_times()[:, known.names.index(backups[0])] + known.blocks[STEPS].seconds
     *_, presolvers = (), *schedules(known, Replayed(alone, np.full(len(alone), -1)))
     stages = (Stage((STEPS,), 0, 0),)
     policy = Policy(tuple(known.names), backups, presolvers, stages, known.cutoff)
-    hierarchy = fit_hierarchy(known.features([STEPS]), known.observations(), "forest")
+    hierarchy = fit_hierarchy(known.features([STEPS]), known.observations(), "forest", trees=TREES)
 
-    def forecast(row: int, _: object) -> Odds:
+    def forecast(caution: Caution, row: int, _: object) -> Odds:
         return Odds(hierarchy, held.blocks[STEPS].values[row], known.names, known.cutoff, caution)
 
-    return replay(held, policy, forecast, range(len(held.entries))).seconds
+    rows = range(len(held.entries))
+    return [replay(held, policy, partial(forecast, each), rows).seconds for each in cautions]
 
 
 def read_scenario(folder: Path) -> Scenario:
