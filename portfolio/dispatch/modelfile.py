@@ -97,7 +97,8 @@ def load(path: str | os.PathLike[str]) -> Model:
                     f"{path}: the model has format {int(first[1])}, but this version of "
                     f"portfolio reads format {FORMAT_VERSION}"
                 )
-            header, data = file.readline(), file.read()
+            # With no size given, the arrays would be copied once more.
+            header, data = file.readline(), file.read(os.fstat(file.fileno()).st_size)
     except OSError as error:
         raise ModelError(f"{path}: {error.strerror}") from None
     if b"%08x" % zlib.crc32(data, zlib.crc32(header)) != first[2]:
