@@ -8,7 +8,7 @@ from cython.cimports.libc.stdint import int64_t, uint64_t
 from cython.cimports.libc.string import memcmp, memcpy
 from cython.cimports.libcpp.algorithm import sort
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.portfolio.cnf.bits import decode, encode, hash_codes, prefetch
+from cython.cimports.portfolio.cnf.bits import decode, encode, hash_codes, mix, prefetch
 
 
 @cython.final
@@ -132,7 +132,7 @@ def _with_sorted_clauses(formula: Formula) -> Formula:
     kept: int64_t = 0
     for clause in range(len(formula)):
         first, last = formula.starts[clause], formula.starts[clause + 1]
-        sort(codes + first, codes + last)
+        _sort_clause(codes + first, last - first)
         previous: cython.int = 0
         for i in range(first, last):
             if codes[i] == previous ^ 1:
@@ -151,6 +151,19 @@ def _with_sorted_clauses(formula: Formula) -> Formula:
 
 
 @cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _sort_clause(codes: cython.p_int, size: int64_t) -> cython.void:
+    """A short clause is bubbled with no branch that depends on its literals."""
+    if size > 8:
+        sort(codes, codes + size)
+        return
+    for end in range(size - 1, 0, -1):
+        for i in range(end):
+            codes[i], codes[i + 1] = min(codes[i], codes[i + 1]), max(codes[i], codes[i + 1])
+
+
+@cython.cfunc
 def _drop_repeated_clauses(formula: Formula) -> object:
     """Keep each clause's first copy, in place, through an open-addressed table of clauses."""
     count: int64_t = len(formula)
@@ -160,18 +173,21 @@ def _drop_repeated_clauses(formula: Formula) -> object:
     for clause in range(count):
         hashes[clause] = hash_codes(formula.begin(clause), formula.size(clause))
 
-    # A slot holds a clause's hash above its number plus one, so that misses touch no clause.
-    table = vector[uint64_t](mask + 1)
+    # A slot holds a clause's number plus one, and above that as much of a second hash as fits,
+    # so that few misses touch a clause.
+    number_mask: cython.uint = (1 << len(formula).bit_length()) - 1
+    table = vector[cython.uint](mask + 1)
     kept: int64_t = 0
     first: int64_t = 0
     for clause in range(count):
         prefetch(table.data() + (hashes[clause + 16] & mask))
         size = starts[clause + 1] - first
         slot: uint64_t = hashes[clause] & mask
+        tag: cython.uint = mix(hashes[clause]) & ~number_mask
         while table[slot]:
-            other: int64_t = cython.cast(cython.uint, table[slot]) - 1
+            other: int64_t = (table[slot] & number_mask) - 1
             if (
-                table[slot] >> 32 == hashes[clause]
+                table[slot] & ~number_mask == tag
                 and starts[other + 1] - starts[other] == size
                 and memcmp(codes + starts[other], codes + first, 4 * size) == 0
             ):
@@ -182,7 +198,7 @@ def _drop_repeated_clauses(formula: Formula) -> object:
                 codes[starts[kept] + i] = codes[first + i]
             kept += 1
             starts[kept] = starts[kept - 1] + size
-            table[slot] = (cython.cast(uint64_t, hashes[clause]) << 32) + kept
+            table[slot] = tag + kept
         first += size
     formula.literals.resize(starts[kept])
     formula.starts.resize(kept + 1)
