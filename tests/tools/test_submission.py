@@ -21,9 +21,9 @@ def make(monkeypatch, *words):
 
 
 def test_it_holds_the_limits_and_describes_the_real_solvers(monkeypatch):
-    make(monkeypatch, "out", "--timeout", "77", "--memory", "1000", "--python", "3.14")
+    make(monkeypatch, "out", "--timeout", "77", "--memory", "1000", "--python", "3.15")
     script = Path("out/run.sh").read_text()
-    assert all(words in script for words in ("python3.14", "--timeout 77", "--memory 900"))
+    assert all(words in script for words in ("python3.15", "--timeout 77", "--memory 900"))
     assert "kissat404" in Path("out/description.md").read_text()
     assert Path("out/source/portfolio/models/default.model").is_file()
     assert not any(path.is_symlink() for path in Path("out").rglob("*"))
