@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from portfolio.cnf.dimacs import read
 from portfolio.cnf.instance import Instance, from_clauses, named_model
@@ -12,10 +12,10 @@ from portfolio.dispatch.request import Event, Request, Solution, checked
 from portfolio.errors import FormulaError, ModelError, PortfolioError
 from portfolio.solvers import host
 from portfolio.solvers.processes import Supervisor
-
-if TYPE_CHECKING:
-    from portfolio.dispatch.prediction import Prediction
-    from portfolio.features.extraction import Features
+lazy from portfolio.dispatch import prediction
+lazy from portfolio.dispatch.prediction import Prediction
+lazy from portfolio.features.extraction import Features, extract, known_groups
+lazy from portfolio.search.surveyor import RULES, Surveyor
 
 # A path, clauses of DIMACS literals, or a `pysat.formula.CNF`.
 FormulaLike = PathLike | Iterable[Iterable[int]]
@@ -149,7 +149,6 @@ def _instance(source: str | Instance, relaxed: bool) -> Instance:
 def _predict(
     _: Supervisor, lineup: Lineup, source: str | Instance, seed: int, relaxed: bool
 ) -> Prediction:
-    from portfolio.dispatch import prediction
 
     return prediction.predict(lineup, _instance(source, relaxed).formula, seed)
 
@@ -157,7 +156,6 @@ def _predict(
 def _extract(
     _: Supervisor, source: str | Instance, groups: list[str] | None, seed: int, relaxed: bool
 ) -> Features:
-    from portfolio.features.extraction import extract, known_groups
 
     return extract(_instance(source, relaxed).formula, known_groups(groups), seed)
 
@@ -165,7 +163,6 @@ def _extract(
 def _survey(
     _: Supervisor, source: str | Instance, rule: str, seed: int, relaxed: bool
 ) -> dict[int, Bias]:
-    from portfolio.search.surveyor import RULES, Surveyor
 
     if str(rule).lower() not in RULES:
         raise PortfolioError(f"unknown rule {rule!r}; choose from: {', '.join(RULES)}")

@@ -35,7 +35,7 @@ def greedy_slices(data: Dataset) -> Iterator[tuple[str, float]]:
         row, column = np.unravel_index(rates.argmax(), rates.shape)
         spent[column] = ends[row, column]
         times = times[times[:, column] > spent[column]]
-        yield data.names[column], spent[column]
+        yield data.names[column], float(spent[column])
 
 
 def fixed_schedule(data: Dataset, policy: Policy, forecast: Forecaster) -> Policy:

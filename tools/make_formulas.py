@@ -13,6 +13,7 @@ from random import Random
 from typing import Any
 
 from tqdm import tqdm
+lazy from cnfgen.clitools.cnfgen import cli
 
 from portfolio.cnf import families
 from portfolio.cnf.formula import Formula
@@ -53,7 +54,6 @@ def crafted(folder: str, group: str, maker: Callable[..., Formula], *sizes: Any)
 
 def from_cnfgen(*words: object) -> Formula:
     """CNFgen is under the GPL, so only this development tool uses it."""
-    from cnfgen.clitools.cnfgen import cli
 
     return Formula(cli(["cnfgen", "--seed", "1", *map(str, words)], mode="formula").clauses())
 

@@ -33,6 +33,7 @@ from portfolio.cnf.writer import write_dimacs
 from portfolio.errors import OutputError
 from portfolio.training.sources import Source, find
 from portfolio.training.spreadsheet import Writer, open_table, read_table
+lazy from portfolio.training.charts import cactus
 
 SOLVED = ("SAT", "UNSAT")
 ENDED = os.WEXITED | os.WNOWAIT
@@ -177,7 +178,6 @@ def faults(rows: Sequence[Row]) -> list[str]:
 
 
 def plot(rows: Sequence[Row], path: Path) -> None:
-    from portfolio.training.charts import cactus
 
     times: defaultdict[str, list[float]] = defaultdict(list)
     for row in rows:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any, NoReturn
+lazy from pathlib import Path
 
 from portfolio.dispatch.request import RANGES, checked
 from portfolio.errors import PortfolioError
@@ -54,7 +55,6 @@ def given(arguments: argparse.Namespace, names: tuple[str, ...]) -> dict[str, An
 
 
 def _folder(text: str) -> object:
-    from pathlib import Path
 
     return Path(text)
 

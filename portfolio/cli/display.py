@@ -3,13 +3,11 @@
 import json
 from collections.abc import Mapping, Sequence
 from math import inf, isfinite
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from portfolio.cli import one_line
-
-if TYPE_CHECKING:
-    from portfolio.dispatch.odds import Estimate
-    from portfolio.training.scores import Comparison
+lazy from portfolio.dispatch.odds import Estimate
+lazy from portfolio.training.scores import Comparison
 
 
 def duration(seconds: float) -> str:

@@ -9,6 +9,11 @@ from portfolio.cli.display import print_comparison, print_json
 from portfolio.dispatch.lineup import Lineup
 from portfolio.dispatch.modelfile import beside
 from portfolio.errors import ModelError
+lazy from portfolio.training.collection import collect, usable
+lazy from portfolio.training.dataset import from_store
+lazy from portfolio.training.scores import compare, evaluate, seen_in_training
+lazy from portfolio.training.sources import find
+lazy from portfolio.training.store import Store
 
 
 def add_arguments(parser: Parser) -> None:
@@ -19,11 +24,6 @@ def add_arguments(parser: Parser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    from portfolio.training.collection import collect, usable
-    from portfolio.training.dataset import from_store
-    from portfolio.training.scores import compare, evaluate, seen_in_training
-    from portfolio.training.sources import find
-    from portfolio.training.store import Store
 
     lineup = Lineup(arguments.config, arguments.model)
     solvers = usable(lineup.solvers)

@@ -3,6 +3,7 @@
 import sys
 from argparse import Namespace
 from collections.abc import Iterator, Mapping
+lazy from shlex import quote
 
 from portfolio.cli import one_line
 from portfolio.cli.arguments import Parser, given
@@ -66,8 +67,6 @@ def _comments(solution: Solution, arguments: Namespace) -> Iterator[str]:
     if solution.solver != READER:
         words = ["--solver", solution.solver, "--seed", str(arguments.seed or 0)]
         if arguments.config:
-            from shlex import quote
-
             words += ["--config", quote(arguments.config)]
         yield f"to repeat it: {' '.join(words)}" + " --relaxed" * arguments.relaxed
 

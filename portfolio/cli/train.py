@@ -2,14 +2,21 @@
 
 from argparse import Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from portfolio.cli.arguments import Parser
 from portfolio.cli.display import print_comparison, print_json
 from portfolio.errors import TrainingError
-
-if TYPE_CHECKING:
-    from portfolio.training.dataset import Dataset
+lazy from portfolio.dispatch import modelfile
+lazy from portfolio.dispatch.modelfile import beside
+lazy from portfolio.solvers.config import load_solvers
+lazy from portfolio.training import aslib, tables
+lazy from portfolio.training.collection import collect, usable
+lazy from portfolio.training.dataset import Dataset, from_store
+lazy from portfolio.training.report import write_report
+lazy from portfolio.training.scores import compare
+lazy from portfolio.training.selection import train
+lazy from portfolio.training.sources import find
+lazy from portfolio.training.store import Store
 
 DEFAULT_CUTOFF = 60.0
 
@@ -32,15 +39,10 @@ def execute(arguments: Namespace) -> int:
         return _cross_validate(arguments)
     if not arguments.out or not (arguments.places or arguments.import_csv):
         raise TrainingError("name the formulas and the model: DIR... --out MODEL")
-    from portfolio.dispatch import modelfile
 
     out: Path = arguments.out
     modelfile.check_replaceable(out)
     data = _collect(arguments)
-
-    from portfolio.training.report import write_report
-    from portfolio.training.scores import compare
-    from portfolio.training.selection import train
 
     trained = train(data)
     modelfile.save(trained.model, out)
@@ -57,13 +59,6 @@ def execute(arguments: Namespace) -> int:
 
 
 def _collect(arguments: Namespace) -> Dataset:
-    from portfolio.dispatch.modelfile import beside
-    from portfolio.solvers.config import load_solvers
-    from portfolio.training import aslib, tables
-    from portfolio.training.collection import collect, usable
-    from portfolio.training.dataset import from_store
-    from portfolio.training.sources import find
-    from portfolio.training.store import Store
 
     solvers = usable(configured := load_solvers(arguments.config))
     sources = find(arguments.places, arguments.root)
@@ -84,8 +79,6 @@ def _collect(arguments: Namespace) -> Dataset:
 def _cross_validate(arguments: Namespace) -> int:
     if arguments.places or arguments.out:
         raise TrainingError("--aslib only cross-validates: it takes no formulas and no --out")
-    from portfolio.training import aslib
-    from portfolio.training.scores import compare
 
     scenario = aslib.read_scenario(arguments.aslib)
     comparison = compare(scenario.data, aslib.cross_validate(scenario)[0])

@@ -6,6 +6,8 @@ import sys
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from importlib import import_module
+lazy import lzma
+lazy import zlib
 
 from portfolio.cnf.instance import Instance, numbered
 from portfolio.cnf.scanner import Scanner
@@ -77,8 +79,6 @@ def _text_chunks(stream: io.BufferedIOBase) -> Iterator[bytes]:
 
 
 def _decompressed(stream: _Rewound, module: str) -> Iterator[bytes]:
-    import lzma
-    import zlib
 
     try:
         with import_module(module).open(stream) as text:

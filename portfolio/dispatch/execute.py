@@ -17,6 +17,8 @@ from portfolio.solvers.base import Solver
 from portfolio.solvers.config import pick
 from portfolio.solvers.processes import Supervisor, Worker
 from portfolio.solvers.runs import Outcome, Run
+lazy from portfolio.dispatch.proofs import ProofTarget
+lazy from portfolio.solvers.probes import start_features
 
 WATCH_SECONDS = 0.1  # between looks at the memory
 GLANCE_SIZE = 20_000  # literals and variables, up to which a fork would cost more than a look
@@ -45,8 +47,6 @@ class Dispatcher:
         self.now = Situation(0, {}, cores=request.jobs)
         self.proof = None
         if request.proof is not None:
-            from portfolio.dispatch.proofs import ProofTarget
-
             self.proof = ProofTarget(request.proof)
             unproving = frozenset(name for name, each in self.solvers.items() if not each.proves)
             self.now = self.now._replace(unproving=unproving)
@@ -136,8 +136,6 @@ class Dispatcher:
     def start(self, piece: Slice) -> None:
         job = Job(self.instance.formula, self.request.seed)
         if piece.name == FEATURES:
-            from portfolio.solvers.probes import start_features
-
             groups = self.policy.groups(piece.stage)[len(self.policy.groups(self.now.stage)) :]
             worker = start_features(self.supervisor, groups, job)
         else:

@@ -4,16 +4,17 @@ import os
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import Self
+
+lazy import numpy as np
 
 import portfolio
 from portfolio.dispatch import modelfile
 from portfolio.dispatch.policy import Policy, fixed_policy
 from portfolio.errors import ConfigError
 from portfolio.solvers.config import load_solvers
-
-if TYPE_CHECKING:
-    from portfolio.dispatch.odds import Odds
+lazy from portfolio.dispatch.odds import Odds
+lazy from portfolio.features.catalogue import VERSIONS, feature_names
 
 SHIPPED = os.path.join(os.path.dirname(portfolio.__file__), "models", "default.model")
 TRAIN = "portfolio train DIR --out MODEL"
@@ -92,16 +93,11 @@ class Lineup:
             return f"there is no model at {self.path}"
         if not set(enabled) & set(self.known.values()):
             return f"the model was trained for other solvers ({', '.join(self.model.fingerprints)})"
-        from portfolio.features.catalogue import VERSIONS
 
         stale = [name for name, v in self.model.versions.items() if VERSIONS.get(name) != v]
         return f"the model was trained on other features ({', '.join(stale)})" if stale else ""
 
     def odds(self, stage: int, values: Mapping[str, float | None]) -> Odds:
-        import numpy as np
-
-        from portfolio.dispatch.odds import Odds
-        from portfolio.features.catalogue import feature_names
 
         assert self.model is not None
         groups = self.policy.groups(stage)

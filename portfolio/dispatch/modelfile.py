@@ -8,13 +8,14 @@ import os
 import zlib
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
+
+lazy import numpy as np
 
 from portfolio.dispatch.policy import Policy, Stage
 from portfolio.errors import ModelError
-
-if TYPE_CHECKING:
-    from portfolio.hardness.model import Hierarchy
+lazy from portfolio.dispatch.files import replacing
+lazy from portfolio.hardness.model import Hierarchy
 
 MAGIC = b"portfolio-model"
 FORMAT_VERSION = 1
@@ -32,9 +33,6 @@ class Model(NamedTuple):
 
     def hierarchy(self, stage: int) -> Hierarchy:
         """The model that applies once this many stages are bought."""
-        import numpy as np
-
-        from portfolio.hardness.model import Hierarchy
 
         arrays = {
             name: np.ndarray(shape, kind, self.data, offset)
@@ -74,7 +72,6 @@ def check_replaceable(path: str | os.PathLike[str]) -> None:
 
 
 def save(model: Model, path: str | os.PathLike[str]) -> None:
-    from portfolio.dispatch.files import replacing
 
     policy = model.policy._asdict() | {"stages": [stage._asdict() for stage in model.policy.stages]}
     fields = model._asdict() | {"policy": policy}

@@ -7,7 +7,7 @@ An engine module has:
 - `solve(job, options)`, which returns an `Answer`, or a `Handoff` if it is a transform;
 - optionally `glance(job)`, as `Solver.glance` describes.
 
-Every configured module is imported at start-up, so each imports its kernels inside `solve`.
+Every configured module is imported at start-up, so each imports its kernels lazily.
 """
 
 from collections.abc import Callable

@@ -6,6 +6,9 @@ from typing import Literal, NamedTuple
 from portfolio.cnf.answer import Answer, give_up, satisfied_by
 from portfolio.cnf.formula import Formula
 from portfolio.engines import Job, Traits
+lazy from portfolio.search.probsat import ProbSat
+lazy from portfolio.search.propagator import Propagator
+lazy from portfolio.search.weighting import Paws
 
 TRAITS = Traits(version=1, refutes=False)
 
@@ -26,8 +29,6 @@ def solve(job: Job, options: Options) -> Answer:
     if shortest > 2:
         return satisfied_by(search[options.scheme](formula, job.seed))
 
-    from portfolio.search.propagator import Propagator
-
     units = Propagator(formula)
     if units.refuted:
         return give_up("propagation leaves an empty clause")
@@ -35,7 +36,6 @@ def solve(job: Job, options: Options) -> Answer:
 
 
 def _probsat(formula: Formula, seed: int) -> bytes:
-    from portfolio.search.probsat import ProbSat
 
     walker = ProbSat(formula, seed)
     walker.restart()
@@ -45,7 +45,6 @@ def _probsat(formula: Formula, seed: int) -> bytes:
 
 
 def _paws(formula: Formula, seed: int) -> bytes:
-    from portfolio.search.weighting import Paws
 
     walker = Paws(formula, seed)
     walker.restart()

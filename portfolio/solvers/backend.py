@@ -1,14 +1,16 @@
 """`pysat:` entries: the solvers that come with python-sat."""
 
 from collections.abc import Mapping
-from importlib import import_module
-from types import ModuleType
+lazy from importlib.util import find_spec
 
 import pysat
+lazy from pysat.solvers import Solver as PySat
+lazy from pysat.solvers import SolverNames
 
 from portfolio.cnf.answer import UNSATISFIABLE, Answer, satisfied_by
 from portfolio.engines import Job
 from portfolio.solvers.base import EntryError, Solver, unknown
+lazy from portfolio.solvers import native
 
 NATIVE = ("kissat404", "cadical300")
 
@@ -23,7 +25,7 @@ class BackEnd(Solver):
         for name, value in sorted(options.items()):
             if not self.proves:
                 raise EntryError("options", f"only {' and '.join(NATIVE)} take options")
-            if not _native().BACK_ENDS[self.target].has_option(name):
+            if not native.BACK_ENDS[self.target].has_option(name):
                 raise EntryError(f"options.{name}", f"{self.target} has no such option")
             if not isinstance(value, int) or abs(value) >= 2**31:
                 raise EntryError(f"options.{name}", f"expected an integer, found {value!r}")
@@ -37,17 +39,15 @@ class BackEnd(Solver):
     def obstacle(self) -> str:
         if self.target != "cms":
             return ""
-        from importlib.util import find_spec
 
         return "" if find_spec("pycryptosat") else "pycryptosat is not installed"
 
     def preload(self) -> None:
-        _native()
+        _ = native.BACK_ENDS
 
     def solve(self, job: Job) -> Answer:
         if self.target in NATIVE:
-            return _native().BACK_ENDS[self.target]().solve(job, self.options)
-        from pysat.solvers import Solver as PySat
+            return native.BACK_ENDS[self.target]().solve(job, self.options)
 
         solver = PySat(name=self.target)
         for clause in job.formula:
@@ -60,15 +60,9 @@ class BackEnd(Solver):
         return satisfied_by(values.ljust(job.formula.variables + 1, b"\0"))
 
 
-def _native() -> ModuleType:
-    """Loading the solvers' library would be a fifth of a solve that needs none of them."""
-    return import_module("portfolio.solvers.native")
-
-
 def _canonical_name(name: object) -> str:
     if name in (*NATIVE, "minisat22", "cms"):  # spares an import at start-up
         return str(name)
-    from pysat.solvers import SolverNames
 
     families = [names for key, names in vars(SolverNames).items() if not key.startswith("_")]
     for names in families:

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from functools import cached_property
+lazy from difflib import get_close_matches
 
 from portfolio.cnf.answer import Answer
 from portfolio.engines import Job
@@ -60,7 +61,6 @@ class EntryError(Exception):
 
 
 def unknown(what: str, name: object, known: list[str]) -> str:
-    from difflib import get_close_matches
 
     if close := get_close_matches(str(name), known, 1):
         return f"unknown {what} {name!r}; did you mean {close[0]!r}?"

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from importlib import import_module
 from types import ModuleType
 from typing import Any, Literal, get_args, get_origin
+lazy from pkgutil import iter_modules
 
 from portfolio import engines
 from portfolio.cnf.answer import Answer, give_up, satisfied_by
@@ -63,7 +64,6 @@ def engine_module(name: object) -> ModuleType:
     except ModuleNotFoundError as error:
         if error.name != path:
             raise
-    from pkgutil import iter_modules
 
     known = [module.name for module in iter_modules(engines.__path__)]
     raise EntryError("engine", unknown("engine", name, known))

@@ -5,10 +5,15 @@ import os
 import re
 from typing import Any
 
+lazy import yaml
+
 import portfolio
 from portfolio.errors import ConfigError
 from portfolio.solvers.base import EntryError, Solver, unknown
 from portfolio.solvers.builtin import Engine, engine_module
+lazy from portfolio.solvers.backend import BackEnd
+lazy from portfolio.solvers.external import External
+lazy from portfolio.solvers.probes import Probe
 
 SHIPPED = os.path.join(os.path.dirname(portfolio.__file__), "solvers.yaml")
 PARSED = os.path.join(os.path.dirname(portfolio.__file__), "solvers.json")
@@ -32,8 +37,6 @@ def load_solvers(path: str | os.PathLike[str] | None = None) -> dict[str, Solver
 def pick(solvers: dict[str, Solver], name: str) -> Solver:
     """The entry that a user asked for by name, enabled or not."""
     if name.startswith("features:"):
-        from portfolio.solvers.probes import Probe
-
         return Probe(name.removeprefix("features:"))
     if name not in solvers:
         raise ConfigError(unknown("solver", name, list(solvers)))
@@ -53,7 +56,6 @@ def _document(path: str) -> Any:
 
 
 def _parsed(text: bytes) -> Any:
-    import yaml
 
     class Loader(yaml.CSafeLoader):
         """YAML would let the last of two equal keys win in silence."""
@@ -118,8 +120,6 @@ class _Builder:
         if kind == "pysat":
             return _back_end(entry[kind], options)
         if kind == "command":
-            from portfolio.solvers.external import External
-
             return External(entry[kind], self.folder)
         return Engine(entry[kind], options, self.successor(entry, chain))
 
@@ -139,7 +139,6 @@ class _Builder:
 
 def _back_end(name: object, options: dict[str, Any]) -> Solver:
     """Imported late: a submission of our own engines has no python-sat."""
-    from portfolio.solvers.backend import BackEnd
 
     return BackEnd(name, options)
 

@@ -3,12 +3,16 @@
 import os
 import re
 from functools import cached_property
+lazy import shutil
+lazy import zlib
 
 from portfolio.cnf.answer import EXIT_CODE, Answer, give_up
 from portfolio.engines import Job
 from portfolio.errors import OutputError
 from portfolio.solvers.base import EntryError, Solver
 from portfolio.solvers.processes import describe_exit, run_program
+lazy from portfolio.cnf.output import parse_output
+lazy from portfolio.cnf.writer import write_dimacs
 
 PLACEHOLDER = r"\{(cnf|proof|seed)\}"
 
@@ -38,8 +42,6 @@ class External(Solver):
     @cached_property
     def _checksum(self) -> str:
         """Stands for the version, which programs have no common way to tell."""
-        import shutil
-        import zlib
 
         try:
             with open(shutil.which(self.program) or self.program, "rb") as file:
@@ -48,13 +50,10 @@ class External(Solver):
             return "unread"
 
     def obstacle(self) -> str:
-        import shutil
 
         return "" if shutil.which(self.program) else f"no program {self.target!r} can be run"
 
     def solve(self, job: Job) -> Answer:
-        from portfolio.cnf.output import parse_output
-        from portfolio.cnf.writer import write_dimacs
 
         os.mkdir(job.scratch, 0o700)
         path = os.path.join(job.scratch, "formula.cnf")

@@ -14,6 +14,11 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, Self
+lazy import shutil
+lazy import subprocess
+lazy import threading
+
+lazy import psutil
 
 from portfolio.errors import PortfolioError
 from portfolio.solvers.system import adopt_orphans
@@ -165,8 +170,6 @@ def run_program(arguments: Sequence[str], read: Callable[[Any], Any]) -> tuple[A
     A child that the program leaves behind may hold the pipe open, so the output ends when the
     program does. An error that `read` raises is returned in place of its view.
     """
-    import subprocess
-    import threading
 
     program = subprocess.Popen(arguments, stdout=subprocess.PIPE)
 
@@ -266,7 +269,6 @@ def _guard(lifeline: int) -> None:
 
 
 def _descendants(pid: int) -> list[int]:
-    import psutil
 
     try:
         return [child.pid for child in psutil.Process(pid).children(recursive=True)]
@@ -294,7 +296,5 @@ def _kill_family(leader: int, spawns: bool) -> None:
 
 def _remove(paths: Sequence[str]) -> None:
     for path in filter(os.path.lexists, paths):
-        import shutil
-
         with suppress(OSError):
             shutil.rmtree(path) if os.path.isdir(path) else os.unlink(path)

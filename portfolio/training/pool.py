@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import Any, Self, TypeVar
+lazy import warnings
 
 from tqdm import tqdm
 
@@ -51,7 +52,6 @@ class Pool:
 
 
 def _connect(address: str) -> Any:
-    import warnings
 
     try:
         from distributed import Client

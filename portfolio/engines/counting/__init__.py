@@ -4,6 +4,7 @@ from typing import Annotated, NamedTuple
 
 from portfolio.cnf.answer import UNSATISFIABLE, Answer, give_up
 from portfolio.engines import Job, Traits
+lazy from portfolio.engines.counting import cardinality, refutation
 
 TRAITS = Traits(version=1, satisfies=False)
 
@@ -23,7 +24,6 @@ class Options(NamedTuple):
 def solve(job: Job, options: Options) -> Answer:
     if job.formula.literal_count > MAX_LITERALS:
         return give_up("the formula is too large to search for cardinality constraints")
-    from portfolio.engines.counting import cardinality
 
     direct = cardinality.sampled_share(job.formula) >= MIN_SHARE
     if not direct and job.formula.literal_count > MAX_PROBED_LITERALS:
@@ -38,8 +38,6 @@ def solve(job: Job, options: Options) -> Answer:
         return give_up("the other clauses demand little of the cardinality constraints")
     if len(formula) - found.covered_count + len(found.constraints) > MAX_ROWS:
         return give_up("the linear relaxation is too large")
-
-    from portfolio.engines.counting import refutation
 
     constraints = found.constraints + found.other_clauses()
     exact = refutation.equalities(constraints)

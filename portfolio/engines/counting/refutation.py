@@ -4,8 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from math import gcd
 
+lazy import numpy as np
+
 from portfolio.engines.counting.cardinality import AtLeast
 from portfolio.search.gf2 import Echelon, Xor
+lazy from portfolio.search.linear import Relaxation
 
 ELIMINATION_TICKS = 10**8
 RAY_SCALE = 2**40
@@ -64,9 +67,6 @@ def is_farkas_certificate(constraints: Sequence[AtLeast], multipliers: Sequence[
 
 def refuted_by_relaxation(constraints: Sequence[AtLeast], variables: int, iterations: int) -> bool:
     """HiGHS only proposes the multipliers. The variables' bounds absorb their rounding."""
-    import numpy as np
-
-    from portfolio.search.linear import Relaxation
 
     relaxation = Relaxation(variables, constraints, iterations)
     ray = relaxation.infeasibility_ray()

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from portfolio.cnf.answer import UNSATISFIABLE, Answer, give_up, satisfied_by
 from portfolio.engines import Job, Traits
+lazy from portfolio.engines.lookahead.tree import Tree
+lazy from portfolio.search.proof import Proof
 
 TRAITS = Traits(version=1, proves=True)
 
@@ -19,8 +21,6 @@ class Options(NamedTuple):
 def solve(job: Job, options: Options) -> Answer:
     if job.formula.variables > MAX_VARIABLES or job.formula.literal_count > MAX_LITERALS:
         return give_up("the formula is too large for lookahead")
-    from portfolio.engines.lookahead.tree import Tree
-    from portfolio.search.proof import Proof
 
     with Proof(job.proof) as proof:
         tree = Tree(job.formula.normalised(), proof, job.seed)

@@ -4,6 +4,10 @@ from typing import Annotated, NamedTuple
 
 from portfolio.cnf.answer import UNSATISFIABLE, Answer, give_up, satisfied_by
 from portfolio.engines import Handoff, Job, Traits
+lazy from portfolio.cnf.encodings import xor
+lazy from portfolio.engines.parity.gauss import GaussJordan
+lazy from portfolio.engines.parity.xors import Xors, sampled_share
+lazy from portfolio.search.gf2 import Echelon
 
 TRAITS = Traits(version=1, transforms=True)
 
@@ -23,9 +27,6 @@ class Options(NamedTuple):
 def solve(job: Job, options: Options) -> Answer | Handoff:
     if job.formula.literal_count > MAX_LITERALS:
         return give_up("the formula is too large to search for XORs")
-    from portfolio.cnf.encodings import xor
-    from portfolio.engines.parity.xors import Xors, sampled_share
-    from portfolio.search.gf2 import Echelon
 
     if sampled_share(job.formula) < MIN_SHARE:
         return give_up("few clauses encode XORs")
@@ -56,8 +57,6 @@ def solve(job: Job, options: Options) -> Answer | Handoff:
     columns = {variable for variables, _ in long for variable in variables}
     dense = sum(len(variables) for variables, _ in long) >= DENSE * len(long)
     if dense and len(long) * len(columns) <= MAX_SEARCH_BITS:
-        from portfolio.engines.parity.gauss import GaussJordan
-
         solver = GaussJordan(rest.normalised(), long, job.seed)
         verdict = solver.search(options.search_ticks)
         if verdict is not None:

@@ -4,6 +4,8 @@ from typing import Annotated, NamedTuple
 
 from portfolio.cnf.answer import Answer, give_up, satisfied_by
 from portfolio.engines import Job, Traits
+lazy from portfolio.engines.survey.decimation import Decimator
+lazy from portfolio.search.probsat import ProbSat
 
 TRAITS = Traits(version=1, refutes=False)
 
@@ -16,8 +18,6 @@ class Options(NamedTuple):
 
 
 def solve(job: Job, options: Options) -> Answer:
-    from portfolio.engines.survey.decimation import Decimator
-    from portfolio.search.probsat import ProbSat
 
     shortest, longest = job.formula.lengths()
     if shortest < 3 or longest > shortest:

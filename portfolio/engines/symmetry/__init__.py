@@ -4,6 +4,10 @@ from typing import NamedTuple
 
 from portfolio.cnf.answer import UNSATISFIABLE, Answer, give_up
 from portfolio.engines import Handoff, Job, Traits
+lazy from portfolio.engines.symmetry.automorphisms import Automorphisms
+lazy from portfolio.engines.symmetry.breaking import breaking_clauses
+lazy from portfolio.engines.symmetry.colours import Colours
+lazy from portfolio.engines.symmetry.fixing import Fixer
 
 TRAITS = Traits(version=1, transforms=True)
 
@@ -20,16 +24,11 @@ class Options(NamedTuple):
 def solve(job: Job, options: Options) -> Answer | Handoff:
     if job.formula.literal_count > MAX_LITERALS:
         return give_up("the formula is too large to search for symmetries")
-    from portfolio.engines.symmetry.colours import Colours
 
     formula = job.formula.normalised()
     colours = Colours(formula, MIN_SHARE)
     if not colours.stable or colours.shared_share < MIN_SHARE:
         return give_up("the formula has little or no symmetry")
-
-    from portfolio.engines.symmetry.automorphisms import Automorphisms
-    from portfolio.engines.symmetry.breaking import breaking_clauses
-    from portfolio.engines.symmetry.fixing import Fixer
 
     fixer = Fixer(formula, job.seed, FIXING_TICKS if options.fix else 0)
     fixer.fix_all()

@@ -1,13 +1,14 @@
 """VARSAT: clause learning whose first decisions follow surveys of the solution space."""
 
-from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from portfolio.cnf.answer import UNSATISFIABLE, Answer, satisfied_by
 from portfolio.engines import Job, Traits
-
-if TYPE_CHECKING:
-    from portfolio.cnf.formula import Formula
-    from portfolio.search.proof import Proof
+lazy from portfolio.cnf.formula import Formula
+lazy from portfolio.engines.varsat.solver import Varsat
+lazy from portfolio.search.cdcl import Cdcl
+lazy from portfolio.search.elimination import Eliminator
+lazy from portfolio.search.proof import Proof
 
 TRAITS = Traits(version=1, proves=True, gives_up=False)
 
@@ -41,13 +42,11 @@ class Options(NamedTuple):
 
 
 def glance(job: Job) -> Answer | None:
-    from portfolio.search.proof import Proof
 
     return _first_try(job.formula.normalised(), Proof(), job.seed)
 
 
 def solve(job: Job, options: Options) -> Answer:
-    from portfolio.search.proof import Proof
 
     formula = job.formula.normalised()
     with Proof(job.proof) as proof:
@@ -58,7 +57,6 @@ def solve(job: Job, options: Options) -> Answer:
 
 
 def _first_try(formula: Formula, proof: Proof, seed: int) -> Answer | None:
-    from portfolio.search.cdcl import Cdcl
 
     solver = Cdcl(formula, proof, seed)
     if solver.search(FIRST_TICKS + FIRST_TICKS_PER_LITERAL * formula.literal_count):
@@ -67,8 +65,6 @@ def _first_try(formula: Formula, proof: Proof, seed: int) -> Answer | None:
 
 
 def _search(formula: Formula, proof: Proof, seed: int, options: Options) -> Answer:
-    from portfolio.engines.varsat.solver import Varsat
-    from portfolio.search.elimination import Eliminator
 
     if options.threshold is None:
         options = options._replace(threshold=THRESHOLDS[options.rule])
