@@ -8,15 +8,14 @@ from typing import Self
 
 lazy import numpy as np
 
-import portfolio
 from portfolio.dispatch import modelfile
 from portfolio.dispatch.policy import Policy, fixed_policy
 from portfolio.errors import ConfigError
-from portfolio.solvers.config import load_solvers
+from portfolio.solvers.config import PACKAGE, load_solvers
 lazy from portfolio.dispatch.odds import Odds
 lazy from portfolio.features.catalogue import VERSIONS, feature_names
 
-SHIPPED = os.path.join(os.path.dirname(portfolio.__file__), "models", "default.model")
+SHIPPED = os.path.join(PACKAGE, "models", "default.model")
 TRAIN = "portfolio train DIR --out MODEL"
 PathLike = str | os.PathLike[str]
 

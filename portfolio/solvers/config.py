@@ -7,7 +7,6 @@ from typing import Any
 
 lazy import yaml
 
-import portfolio
 from portfolio.errors import ConfigError
 from portfolio.solvers.base import EntryError, Solver, unknown
 from portfolio.solvers.builtin import Engine, engine_module
@@ -15,8 +14,9 @@ lazy from portfolio.solvers.backend import BackEnd
 lazy from portfolio.solvers.external import External
 lazy from portfolio.solvers.probes import Probe
 
-SHIPPED = os.path.join(os.path.dirname(portfolio.__file__), "solvers.yaml")
-PARSED = os.path.join(os.path.dirname(portfolio.__file__), "solvers.json")
+PACKAGE = os.path.dirname(os.path.dirname(__file__))
+SHIPPED = os.path.join(PACKAGE, "solvers.yaml")
+PARSED = os.path.join(PACKAGE, "solvers.json")
 KINDS = {"pysat": ["options"], "engine": ["options", "then"], "command": []}
 COMMON_KEYS = ["answers", "enabled"]
 VERDICTS = {"sat": True, "unsat": False}
