@@ -64,7 +64,7 @@ def from_clauses(clauses: Iterable[Iterable[int]], variables: int = 0) -> Instan
                 variable = abs(literal)
                 formula.literals.push_back(2 * variable + (literal < 0))
                 highest = max(highest, variable)
-        except TypeError, OverflowError:
+        except (TypeError, OverflowError):  # fmt: skip # Cython needs the parentheses
             raise FormulaError(
                 f"clause {len(formula) + 1} ({clause!r:.60}): "
                 f"expected non-zero integers from -{INT_MAX} to {INT_MAX}"
