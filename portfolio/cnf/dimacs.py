@@ -17,6 +17,7 @@ CHUNK_BYTES = 1 << 18
 # An archive that unpacks to more than both of these is refused. Real formulas stay far below.
 MAX_EXPANSION, FREE_MEGABYTES = 250, 128
 DECOMPRESSORS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma", b"\x5d\x00\x00": "lzma"}
+BARE_RETURNS = "the lines end in a bare CR, which ends no comment; save the file with LF or CRLF"
 
 
 def read(path: str | os.PathLike[str], relaxed: bool = False) -> Instance:
@@ -34,15 +35,17 @@ def read(path: str | os.PathLike[str], relaxed: bool = False) -> Instance:
 
 
 def parse(stream: io.BufferedIOBase, relaxed: bool = False) -> Instance:
-    scanner = Scanner()
+    scanner, returns = Scanner(), False
     for index, chunk in enumerate(_text_chunks(stream)):
         scanner.feed(chunk if index else chunk.removeprefix(BOM_UTF8))
+        returns = returns or b"\r" in chunk
     last_line = scanner.line
     scanner.feed(b"\n")
     try:
         warnings = tuple(_reconcile_with_header(scanner, relaxed))
     except FormulaError as error:
-        raise FormulaError(f"line {last_line}: {error}") from None
+        cause = BARE_RETURNS if returns and last_line == 1 else error
+        raise FormulaError(f"line {last_line}: {cause}") from None
     return numbered(scanner.formula, max(scanner.declared_variables, scanner.highest), warnings)
 
 

@@ -73,6 +73,7 @@ def test_warns(text, warning):
     [
         (b"", "line 1: .*header"),
         (b"1 2 0\n", "line 1: .*header"),
+        (b"c comment\rp cnf 1 1\r1 0\r", "bare CR"),
         (b"p cnf 3 3\n1 0\n", "cut short"),
         (b"p cnf 3 1\n1 y 0\n", "line 2: .*'y'"),
         (b"p cnf 3 1\n1 2.5 0\n", "line 2: .*'2.5'"),
