@@ -225,6 +225,16 @@ _GROUPS = (
             *_summary("unconstrained", "θ*", "SP-unconstraint-", QUANTILES),
         ),
     ),
+    Group(
+        "long_walk",
+        1,
+        "local_search.long_walk",
+        "One run of probSAT, a hundred times as long as those of `walk` on a small formula.",
+        (
+            Feature("long_walk_best", "fewest unsatisfied clauses"),
+            Feature("long_walk_best_share", "share of the run before it was best"),
+        ),
+    ),
 )
 
 GROUPS = {group.name: group for group in _GROUPS}

@@ -9,6 +9,7 @@ from portfolio.search.weighting import Greedy, Saps
 
 RUNS, RUNS_WHEN_LARGE = 10, 2
 LARGE_LITERALS = 200_000
+LONG_RUN_TICKS = 30_000_000
 
 
 def walk(subject: Subject) -> list[float]:
@@ -21,6 +22,16 @@ def saps(subject: Subject) -> list[float]:
 
 def gsat(subject: Subject) -> list[float]:
     return _probe(subject, Greedy)
+
+
+def long_walk(subject: Subject) -> list[float]:
+    if not len(subject.residual):
+        return []
+    walker = ProbSat(subject.residual, subject.seed)
+    best, best_step, *_ = descend(walker, subject.ticks(LONG_RUN_TICKS, 1))
+    if not best:
+        subject.found_model(walker.model())
+    return [best, best_step / max(walker.flips, 1)]
 
 
 def _probe(subject: Subject, kind: type[Walker]) -> list[float]:
