@@ -11,6 +11,7 @@ import argparse
 import os
 import queue
 import shlex
+import signal
 import subprocess
 import sys
 import tempfile
@@ -200,6 +201,7 @@ def main() -> int:
     arguments = parser.parse_args()
     commands = {name: line for name, _, line in (c.partition("=") for c in arguments.command)}
     sources = find(arguments.places, arguments.root)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that no command outlives it
     race(arguments, sources, commands)
 
     table = {

@@ -15,7 +15,7 @@ FIRST_TIME = 0.004
 STEPS_PER_DOUBLING = 2
 DOUBT, NOVEL_DOUBT = 0.05, 0.2
 SURPRISE = 0.02  # the least likelihood of anything that one solver does
-BACKUP_FAVOUR = 2.5  # how much better another solver must look, since forecasts err
+BACKUP_FAVOUR = 4  # how much better another solver must look, since forecasts err
 LARGE_WIN = 1.0  # in decades
 LEAST_SHARE = 0.002
 

@@ -24,7 +24,7 @@ FEATURE_ALLOWANCE, FEATURE_SHARE = 0.03, 0.15  # of the time spent, which a stag
 FEATURE_PATIENCE = 0.5  # a stage that overruns this and twice its share is suspended
 
 # Shares of the time that no prediction takes away.
-BACKUP_SHARE, NOVEL_BACKUP_SHARE, BLIND_BACKUP_SHARE = 0.1, 0.4, 0.55
+BACKUP_SHARE, NOVEL_BACKUP_SHARE, BLIND_BACKUP_SHARE = 0.1, 0.7, 0.55
 STRANGERS_SHARE = 0.2
 SPECIALIST_SHARE = 0.08  # one that has not given up has found its structure, whatever was forecast
 
