@@ -18,6 +18,7 @@ FEATURES = "features"
 # solve a large formula that needs no search.
 LOAD_PER_LITERAL = 0.1e-6
 HEAD_START, HEAD_START_PER_LITERAL, HEAD_START_SHARE = 0.02, 0.6e-6, 0.25
+CACHED_LITERALS, UNCACHED_COST = 3_000_000, 3  # each further literal counts as this many
 LEAST_SLICE = 0.02
 GROWTH = 1.5
 FEATURE_ALLOWANCE, FEATURE_SHARE = 0.03, 0.15  # of the time spent, which a stage may cost
@@ -87,9 +88,8 @@ def _wishes(policy: Policy, now: Situation) -> Iterator[Slice]:
     total = sum(now.spent.values())
     load = LOAD_PER_LITERAL * now.literals
     if backup:
-        head_start = min(
-            HEAD_START_PER_LITERAL * now.literals, HEAD_START_SHARE * (total + now.left)
-        )
+        size = now.literals + (UNCACHED_COST - 1) * max(now.literals - CACHED_LITERALS, 0)
+        head_start = min(HEAD_START_PER_LITERAL * size, HEAD_START_SHARE * (total + now.left))
         yield Slice(backup, max(HEAD_START, head_start))
     yield from (Slice(name, seconds + load) for name, seconds in policy.presolvers if name in live)
     yield from _features(policy, now, total)

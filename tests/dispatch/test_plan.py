@@ -31,6 +31,11 @@ def test_the_backup_then_presolvers_then_features():
     ]
 
 
+def test_the_head_start_grows_faster_once_a_formula_outgrows_the_caches():
+    small, large = (plan(POLICY, Situation(size, {}))[0].until for size in (10**6, 30 * 10**6))
+    assert large > 2 * 30 * small
+
+
 def test_features_that_overrun_wait_for_the_solvers():
     spent = {"cdcl": 1, "walk": 0.05, FEATURES: 1}
     assert plan(POLICY, Situation(0, spent))[0].name != FEATURES
