@@ -21,7 +21,7 @@ lazy import threading
 lazy import psutil
 
 from portfolio.errors import PortfolioError
-from portfolio.solvers.system import adopt_orphans
+from portfolio.solvers.system import adopt_orphans, use_huge_pages
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGALRM, signal.SIGXCPU)
 OUT_OF_MEMORY = "out of memory"
@@ -236,6 +236,7 @@ def _work(task: Callable[[], Any], pipe: int, spawns: bool) -> None:
     signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
     with suppress(OSError), open("/proc/self/oom_score_adj", "wb") as score:
         score.write(b"1000")  # When the kernel must kill for memory, let it take a solver.
+    use_huge_pages()
     if spawns:
         adopt_orphans()
         # The kernel hangs up on a stopped group whose supervisor has died.
