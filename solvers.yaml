@@ -9,6 +9,7 @@ solvers:
   parity:        {engine: parity, then: kissat}
   counting:      {engine: counting}
   symmetry:      {engine: symmetry, then: kissat}
+  simulation:    {engine: simulation}
   # For a submission of our own engines alone.
   parity-varsat:   {engine: parity, then: varsat, enabled: false}
   symmetry-varsat: {engine: symmetry, then: varsat, enabled: false}

@@ -8,13 +8,13 @@ import argparse
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import combinations
+from itertools import combinations, product
 from random import Random
 from typing import Any, Literal, get_args, get_origin
 
 from pysat.solvers import Cadical300
 
-from portfolio.cnf import families
+from portfolio.cnf import circuits, families
 from portfolio.cnf.answer import Answer
 from portfolio.cnf.encodings import at_least, at_most, xor
 from portfolio.cnf.formula import Formula
@@ -33,6 +33,7 @@ NUMBERS: dict[str, list[float]] = {
     "attempts": [1, 3],
     "search_ticks": [0, 10**8],
     "iterations": [5, 10_000],
+    "sweep_ticks": [100, 10**6, 10**7],
 }
 
 
@@ -119,6 +120,32 @@ def coloured(random: Random) -> Formula:
     return families.colouring(n, edges, random.randint(2, 4))
 
 
+def gates(random: Random) -> Formula:
+    """Gates of any small truth table, some encoded in one direction only, and a few demands."""
+    inputs = random.randint(2, 18)
+    variables = inputs + random.randint(1, 70)
+    clauses = []
+    for out in range(inputs + 1, variables + 1):
+        fanin = literals(random, out - 1, random.randint(1, 4))
+        rows = product(*((each, -each) for each in fanin))
+        gate = random.choice(
+            [
+                [[out, *fanin], *([-out, -each] for each in fanin)],
+                xor([out, *map(abs, fanin)], random.getrandbits(1)),
+                [[random.choice((out, -out)), *row] for row in rows],
+            ]
+        )
+        clauses += gate if random.random() < 0.97 else [each for each in gate if out in each]
+    demands = [literals(random, variables, random.randint(1, 3)) for _ in range(2 * inputs)]
+    return Formula(clauses + demands[: random.randint(0, len(demands))])
+
+
+def arithmetic(random: Random) -> Formula:
+    if random.random() < 0.2:
+        return circuits.multiplier_miter(random.randint(2, 4))
+    return circuits.factoring(random.randint(8, 2 ** random.randint(4, 16)))
+
+
 STRUCTURED: list[Maker] = [
     *(xor_system, cardinalities, symmetric, pigeons, tseitin, matching, subsets, coloured)
 ]
@@ -132,6 +159,7 @@ MAKERS: dict[str, list[Maker]] = {
     "parity": [xor_system, xor_system, xor_system, tseitin, tseitin, symmetric, ragged],
     "counting": [pigeons, pigeons, matching, matching, subsets, subsets, cardinalities, coloured],
     "symmetry": [symmetric, symmetric, pigeons, pigeons, tseitin, matching, coloured, ragged],
+    "simulation": [gates, gates, gates, gates, arithmetic, xor_system, cardinalities, ragged],
 }
 
 

@@ -15,7 +15,7 @@ from typing import Any
 from tqdm import tqdm
 lazy from cnfgen.clitools.cnfgen import cli
 
-from portfolio.cnf import families
+from portfolio.cnf import circuits, families
 from portfolio.cnf.formula import Formula
 from portfolio.cnf.generators import quasigroup_completion, random_ksat, small_world_colouring
 from portfolio.cnf.writer import write_dimacs
@@ -25,6 +25,32 @@ from portfolio.training.spreadsheet import write_table
 Recipe = tuple[str, str, Callable[[], Formula]]  # folder, group, maker
 THRESHOLD = {3: 4.26, 4: 9.93, 5: 21.12, 6: 43.4, 7: 87.8}
 BENCHMARK_SEED = 9_000
+# By group, at sizes around those that Kissat can solve in seconds.
+CNFGEN_TRAINING = {
+    "dominating-set": ["domset 8 gnd 40 4", "domset 9 gnd 46 4", "domset 10 gnd 52 4"],
+    "random-colouring": [
+        *("kcolor 3 gnm 350 815", "kcolor 3 gnm 450 1048"),
+        *("kcolor 4 gnm 110 484", "kcolor 4 gnm 125 550"),
+    ],
+    "even-colouring": ["ec gnd 15 6", "ec gnd 21 6"],
+    "stone": ["stone 6 pyramid 6", "stone 7 pyramid 7", "stone 8 pyramid 7"],
+    "pitfall": ["pitfall 28 4 10 5 4", "cpls 7 8 8"],
+    "pigeonhole": [
+        *("bphp 12 11", "bphp 13 12", "bphp 15 14"),
+        *("php 6 5 -T xor 2", "php 24 23 5", "php 28 27 5"),
+    ],
+    "van-der-waerden": ["vdw 78 3 9", "vdw 97 3 10", "vdw 73 4 6", "vdw 134 3 12"],
+    "clique": ["kcliquebin 8 gnp 38 0.5", "kcliquebin 9 gnp 46 0.5"],
+    "tiling": ["tiling gnd 800 4", "tiling gnd 1100 4"],
+    "pythagorean-triples": ["ptn 5500", "ptn 5850", "ptn 6200", "ptn 6900"],
+    "ordering": ["op 60 6", "op 6 -T xor 2", "op 7 -T xor 2"],
+    "pebbling": ["peb pyramid 30 -T maj 3", "peb pyramid 34 -T lift 3", "peb pyramid 50 -T lift 3"],
+    "substituted-random": [
+        *("randkcnf 3 240 1032 -T or 2", "randkcnf 3 270 1161 -T or 2"),
+        *("randkcnf 3 50 215 -T xor 2", "randkcnf 3 100 430 -T ite"),
+    ],
+    "tseitin": ["tseitin randomodd gnd 16 4 -T or 2", "tseitin randomodd gnd 20 4 -T or 2"],
+}
 
 
 def uniform(k: int, variables: int, ratio: float, seed: int) -> Recipe:
@@ -122,6 +148,12 @@ def training() -> Iterator[Recipe]:
             "pebbling", "pebbling", from_cnfgen, "peb", "pyramid", 12 + 12 * step, "-T", "xor", 2
         )
         yield "circuit", "large-easy", partial(unrolled_circuit, 100_000 * 3**step, step)
+    for group, commands in CNFGEN_TRAINING.items():
+        yield from (crafted(group, group, from_cnfgen, *words.split()) for words in commands)
+    for width in (6, 7, 10, 13, 15):
+        yield crafted("miter", "miter-multiplier", circuits.multiplier_miter, width)
+    for number in (2**31 - 1, 131071 * 174763, 524287 * 999983, 2**45 + 59, 33554393 * 44739259):
+        yield crafted("factoring", "factoring", circuits.factoring, number)
 
 
 SETS: dict[str, Callable[[], Iterator[Recipe]]] = {

@@ -6,6 +6,10 @@ cdef extern from *:
     int lowest_bit "__builtin_ctzll"(uint64_t word) noexcept nogil
     void prefetch "__builtin_prefetch"(const void *address) noexcept nogil
 
+cdef extern from *:
+    "typedef uint64_t WordPair __attribute__((vector_size(16)));"
+    ctypedef uint64_t WordPair  # one SSE or NEON register; a word beside it acts on both halves
+
 cdef inline int encode(int literal) noexcept nogil:
     return 2 * literal if literal > 0 else 1 - 2 * literal
 

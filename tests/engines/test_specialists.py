@@ -5,7 +5,8 @@ from random import Random
 import pytest
 
 import fuzz
-from portfolio.cnf import families
+from portfolio.cnf import circuits, families
+from portfolio.cnf.formula import Formula
 from portfolio.cnf.generators import random_ksat
 from portfolio.engines import Handoff, Job, symmetry
 from portfolio.engines.counting.cardinality import AtLeast
@@ -33,6 +34,7 @@ def solve(name, formula):
         ("counting", families.parity_principle, (27,), (28,)),
         ("symmetry", families.pigeonhole, (19, 18), (18, 18)),
         ("symmetry", families.clique_colouring, (12, 8, 7), (12, 8, 8)),
+        ("simulation", circuits.factoring, (2**45 + 59,), (4194301 * 8388593,)),
     ],
 )
 def test_refutes_the_family_and_not_its_near_miss(engine, maker, hard, near_miss):
@@ -40,9 +42,18 @@ def test_refutes_the_family_and_not_its_near_miss(engine, maker, hard, near_miss
     assert solve(engine, maker(*near_miss)) is (None if engine == "counting" else True)
 
 
-@pytest.mark.parametrize("engine", ["parity", "counting", "symmetry", "lookahead"])
+@pytest.mark.parametrize("engine", ["parity", "counting", "symmetry", "lookahead", "simulation"])
 def test_gives_up_where_it_cannot_help(engine):
     assert solve(engine, random_ksat(3, 3000, 12_800, 0)) is None
+
+
+def test_simulation_finds_the_one_input_in_millions_that_a_clause_allows():
+    miter = circuits.multiplier_miter(11)
+    assert solve("simulation", miter) is False
+    *gates, differs = miter
+    for seed in range(3):
+        rare = fuzz.literals(Random(seed), 22, 22)
+        assert solve("simulation", Formula([*gates, *([*differs, each] for each in rare)]))
 
 
 def test_survey_solves_near_the_threshold():
