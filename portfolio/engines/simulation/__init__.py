@@ -13,6 +13,7 @@ lazy from portfolio.search.propagator import Propagator
 TRAITS = Traits(version=1)
 
 MAX_LITERALS = 500_000
+MAX_OCCURRENCES = 60  # of the mean variable
 MAX_INPUTS = 40
 GATES_PER_INPUT = 4  # at least, unless the inputs are as few as the next
 FEW_INPUTS = 16
@@ -25,6 +26,8 @@ class Options(NamedTuple):
 def solve(job: Job, options: Options) -> Answer:
     if job.formula.literal_count > MAX_LITERALS:
         return give_up("the formula is too large to simulate")
+    if job.formula.literal_count > MAX_OCCURRENCES * job.formula.variables:
+        return give_up("the formula is too dense to be a circuit")
 
     units = Propagator(job.formula.normalised())
     if units.refuted:

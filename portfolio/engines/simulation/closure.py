@@ -15,9 +15,9 @@ from cython.cimports.portfolio.cnf.bits import decode
 from cython.cimports.portfolio.cnf.formula import Formula
 from cython.cimports.portfolio.cnf.occurrences import Occurrences
 
-TEST_TICKS = cython.declare(cython.int, 50_000)  # for one variable; this bounds the recursion too
-SHRINKING_TICKS = 30_000_000
-MOST_CANDIDATES = 300
+TEST_TICKS = cython.declare(cython.int, 20_000)  # for one variable; this bounds the recursion too
+SHRINKING_TICKS = 10_000_000
+MOST_CANDIDATES = 200
 GOOD_ENOUGH = 22  # inputs, for which a sweep costs no more than the search for fewer
 
 
@@ -231,7 +231,7 @@ def fewest_inputs(closure: Closure, most: int) -> list[int] | None:
         inputs = closure.assume(order, MOST_CANDIDATES)
         complete = len(closure) == len(variables)
         closure.backtrack(start)
-        if complete and len(inputs := _needed(closure, inputs)) <= most:
+        if complete and len(inputs := _needed(closure, inputs, most)) <= most:
             best, most = inputs, len(inputs) - 1
             if len(best) <= GOOD_ENOUGH:
                 break
@@ -239,15 +239,20 @@ def fewest_inputs(closure: Closure, most: int) -> list[int] | None:
     return None if best is None else closure.assume([*best, *variables])
 
 
-def _needed(closure: Closure, inputs: list[int]) -> list[int]:
-    """Those that must join the known variables. By halves, so that closures are shared."""
+def _needed(closure: Closure, inputs: list[int], most: int) -> list[int]:
+    """Those that must join the known variables. By halves, so that closures are shared.
+
+    Once more than `most` are needed, the rest are kept unseen.
+    """
     if len(inputs) <= 1 or closure.ticks > SHRINKING_TICKS:
         return [variable for variable in inputs if variable not in closure]
     start, middle = len(closure), len(inputs) // 2
     closure.assume(inputs[:middle])
-    later = _needed(closure, inputs[middle:])
+    later = _needed(closure, inputs[middle:], most)
     closure.backtrack(start)
+    if len(later) > most:
+        return inputs[:middle] + later
     closure.assume(later)
-    earlier = _needed(closure, inputs[:middle])
+    earlier = _needed(closure, inputs[:middle], most - len(later))
     closure.backtrack(start)
     return earlier + later
