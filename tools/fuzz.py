@@ -32,6 +32,7 @@ NUMBERS: dict[str, list[float]] = {
     "fraction": [0.01, 0.3],
     "attempts": [1, 3],
     "search_ticks": [0, 10**8],
+    "settled": [0, 0, 0, 0.4],
     "iterations": [5, 10_000],
     "sweep_ticks": [100, 10**6, 10**7],
 }

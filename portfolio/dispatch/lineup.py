@@ -76,7 +76,7 @@ class Lineup:
             members=members,
             backups=(*backups, *(name for name in strangers if usable[name].complete)),
             presolvers=tuple((today[name], t) for name, t in trained.presolvers if name in today),
-            specialists=tuple(today[name] for name in trained.specialists if name in today),
+            specialists=tuple((today[n], share) for n, share in trained.specialists if n in today),
             strangers=strangers,
             dropped=tuple(name for name in usable if name not in members),
         )

@@ -24,10 +24,10 @@ GROWTH = 1.5
 FEATURE_ALLOWANCE, FEATURE_SHARE = 0.03, 0.15  # of the time spent, which a stage may cost
 FEATURE_PATIENCE = 0.5  # a stage that overruns this and twice its share is suspended
 
-# Shares of the time that no prediction takes away.
-BACKUP_SHARE, NOVEL_BACKUP_SHARE, BLIND_BACKUP_SHARE = 0.1, 0.7, 0.55
+# Shares of the time that no prediction takes away. The backup's are of what the others' leave.
+BACKUP_SHARE, NOVEL_BACKUP_SHARE, BLIND_BACKUP_SHARE = 0.05, 0.7, 0.7
 STRANGERS_SHARE = 0.2
-SPECIALIST_SHARE = 0.08  # one that has not given up has found its structure, whatever was forecast
+MOST_PROMISED = 0.6  # to specialists and strangers together
 
 
 class Slice(NamedTuple):
@@ -94,21 +94,18 @@ def _wishes(policy: Policy, now: Situation) -> Iterator[Slice]:
     yield from (Slice(name, seconds + load) for name, seconds in policy.presolvers if name in live)
     yield from _features(policy, now, total)
 
+    promised = _promised_shares(policy, now, [name for name in live if name != backup])
     if now.odds is None or total >= policy.cutoff * now.cores:
-        yield from _by_share(_blind_shares(policy, now, live, backup), now)
+        yield from _by_share(_blind_shares(now, promised, live, backup), now)
         return
-    willing = [name for name in policy.specialists if name in live and name not in now.unproving]
-    owed = dict.fromkeys(willing, SPECIALIST_SHARE) | _strangers_shares(policy, live)
-    if backup:
-        owed[backup] = owed.get(backup, 0) + (
-            NOVEL_BACKUP_SHARE if now.odds.novel else BACKUP_SHARE
-        )
+    floor = NOVEL_BACKUP_SHARE if now.odds.novel else BACKUP_SHARE
+    owed = promised | {backup: floor * (1 - sum(promised.values()))} if backup else promised
     for name, share in owed.items():
         if (spent := now.spent.get(name, 0)) < share * total:
             yield Slice(name, max(GROWTH * share * total, spent + LEAST_SLICE + load))
     for name, until in now.odds.ranking(live, backup, now):
         yield Slice(name, min(until, now.spent.get(name, 0) + total + LEAST_SLICE + load))
-    yield from _by_share(_blind_shares(policy, now, live, backup), now)
+    yield from _by_share(_blind_shares(now, promised, live, backup), now)
 
 
 def _features(policy: Policy, now: Situation, total: float) -> Iterator[Slice]:
@@ -124,22 +121,35 @@ def _features(policy: Policy, now: Situation, total: float) -> Iterator[Slice]:
         yield Slice(FEATURES, FEATURE_PATIENCE + 2 * FEATURE_SHARE * solving, bought)
 
 
-def _strangers_shares(policy: Policy, live: Sequence[str]) -> dict[str, float]:
-    strangers = [name for name in policy.strangers if name in live]
-    return dict.fromkeys(strangers, STRANGERS_SHARE / max(len(strangers), 1))
+def _promised_shares(policy: Policy, now: Situation, rivals: Sequence[str]) -> dict[str, float]:
+    """A specialist that has not given up has found its structure, whatever was forecast."""
+    shares = {
+        name: share
+        for name, share in policy.specialists
+        if name in rivals and name not in now.unproving
+    }
+    strangers = [name for name in policy.strangers if name in rivals]
+    return _at_most(
+        MOST_PROMISED, shares | {s: STRANGERS_SHARE / len(strangers) for s in strangers}
+    )
 
 
 def _blind_shares(
-    policy: Policy, now: Situation, live: Sequence[str], backup: str | None
+    now: Situation, promised: Mapping[str, float], live: Sequence[str], backup: str | None
 ) -> dict[str, float]:
     """With no prediction for runs this long, a solver earns time by its chance of a large win."""
     rivals = [name for name in live if name != backup]
-    shares = dict.fromkeys(rivals, 1.0)
+    chances = dict.fromkeys(rivals, 1.0)
     if now.odds is not None and backup:
-        shares = now.odds.advantages(rivals, backup, now) | _strangers_shares(policy, rivals)
-    scale = min(1, (1 - BLIND_BACKUP_SHARE) / sum(shares.values(), 1e-9))
-    shares = {name: scale * share for name, share in shares.items()}
+        chances = now.odds.advantages(rivals, backup, now)
+    earned = _at_most((1 - BLIND_BACKUP_SHARE) * (1 - sum(promised.values())), chances)
+    shares = {name: max(share, promised.get(name, 0)) for name, share in earned.items()}
     return shares | {backup: 1 - sum(shares.values())} if backup else shares
+
+
+def _at_most(total: float, shares: Mapping[str, float]) -> dict[str, float]:
+    scale = min(1, total / sum(shares.values(), 1e-9))
+    return {name: scale * share for name, share in shares.items()}
 
 
 def _by_share(shares: Mapping[str, float], now: Situation) -> list[Slice]:

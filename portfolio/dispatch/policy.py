@@ -25,7 +25,8 @@ class Policy(NamedTuple):
     presolvers: tuple[tuple[str, float], ...] = ()
     stages: tuple[Stage, ...] = ()
     cutoff: float = 0.0  # the models know nothing of longer runs
-    specialists: tuple[str, ...] = ()  # they gave up on most of the training formulas
+    # They gave up on most training formulas. Each keeps this share of the time where it does not.
+    specialists: tuple[tuple[str, float], ...] = ()
     strangers: tuple[str, ...] = ()  # members that the models have never seen
     dropped: tuple[str, ...] = ()  # no members, but a last resort
 

@@ -1,4 +1,4 @@
-"""Chooses the backup solver, and proposes presolver schedules for the replay to judge."""
+"""Chooses the backup and the specialists' shares, and proposes presolver schedules."""
 
 from collections.abc import Iterator
 
@@ -14,12 +14,16 @@ SLICES = 0.5 ** np.arange(1, 7)  # of the budget
 SHORTEST_SLICE = 0.005
 MOST_PRESOLVERS, MOST_RESUMING = 4, 6  # a slice that can resume wastes less
 LOG_WEIGHT = 0.02
+# A real solve is scored as on several machines, or a few runs near the cutoff would decide all.
+SLOWDOWNS = np.geomspace(1, 2, 9)
+MOST_SPECIALIST_SHARE = 0.7
 Schedule = tuple[tuple[str, float], ...]
 
 
 def losses(data: Dataset, seconds: Array) -> Array:
     """PAR, and a little of the log of the time, so that easy formulas count for something."""
-    par = data.par(seconds)
+    slowdowns = SLOWDOWNS if data.resumes else [1]
+    par = np.mean([data.par(slowdown * seconds) for slowdown in slowdowns], axis=0)
     return par + LOG_WEIGHT * data.cutoff * np.log1p(par / SHORTEST_SLICE)
 
 
@@ -31,6 +35,24 @@ def ranked_backups(data: Dataset, schedule: Schedule = ()) -> tuple[str, ...]:
         left &= times[:, data.names.index(name)] > seconds
     order = np.lexsort([data.par(times).sum(axis=0), data.par(times[left]).sum(axis=0)])
     return tuple(data.names[column] for column in order if data.members[column].complete)
+
+
+def specialists(data: Dataset) -> Schedule:
+    """The solvers that mostly give up. Each one's share goes by how often it wins when it has not.
+
+    Only runs that outlast presolving count, and each group counts once.
+    """
+    times = data.answer_times()
+    best, early = times.min(axis=1), BUDGET * data.cutoff
+    shares = []
+    for column in np.flatnonzero(data.quit.mean(axis=0) > 0.5):
+        trying = ~data.quit[:, column] | (data.seconds[:, column] > early)
+        trying &= (early < best) & np.isfinite(best)
+        won = times[:, column] == best
+        wins = [won[trying & (data.groups == group)].mean() for group in set(data.groups[trying])]
+        chance = (sum(sorted(wins)) + 0.5) / (len(wins) + 2)
+        shares.append((data.names[column], round(float(MOST_SPECIALIST_SHARE * chance), 3)))
+    return tuple(shares)
 
 
 def schedules(data: Dataset, rest: Replayed) -> Iterator[Schedule]:

@@ -13,7 +13,8 @@ from portfolio.hardness.model import Array
 from portfolio.training.allotment import allot
 from portfolio.training.dataset import Dataset
 
-FIRST_STAGE_SECONDS = 0.1  # importing numpy, which no group's cost includes
+# What no group's cost includes: a fork and a forecast, and at first the import of numpy.
+STAGE_SECONDS, FIRST_STAGE_SECONDS = 0.015, 0.1
 Forecaster = Callable[[int, tuple[str, ...]], Odds]  # from a row and the groups bought
 
 
@@ -37,7 +38,7 @@ def _replay_one(
         name, until, stage = slices[0]
         before = now.spent.get(name, 0)
         if name == FEATURES:
-            seconds = FIRST_STAGE_SECONDS * (data.resumes and not now.stage)
+            seconds = data.resumes * (STAGE_SECONDS if now.stage else FIRST_STAGE_SECONDS)
             for group in policy.groups(stage)[len(policy.groups(now.stage)) :]:
                 seconds += data.blocks[group].seconds[row]
                 if data.blocks[group].solved[row] and seconds <= now.left:

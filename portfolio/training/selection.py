@@ -1,7 +1,6 @@
 """SATzilla's procedure. Each choice is made by replaying the planner on held-out formulas."""
 
 from collections.abc import Iterable
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +13,7 @@ from portfolio.hardness.fitting import EXPERTS, fit_hierarchy, fit_scaler
 from portfolio.hardness.forest import importances
 from portfolio.hardness.model import Array
 from portfolio.training.dataset import Dataset
-from portfolio.training.presolving import losses, ranked_backups, schedules
+from portfolio.training.presolving import losses, ranked_backups, schedules, specialists
 from portfolio.training.replay import replay
 from portfolio.training.validation import CrossValidation
 
@@ -69,9 +68,8 @@ class _Search:
         self.data = data
         count = len(data.entries)
         self.rows = np.sort(np.random.default_rng(0).permutation(count)[:MOST_REPLAYED])
-        specialists = tuple(compress(data.names, data.quit.mean(axis=0) > 0.5))
         self.policy = Policy(
-            tuple(data.names), ranked_backups(data), (), stages, data.cutoff, specialists
+            tuple(data.names), ranked_backups(data), (), stages, data.cutoff, specialists(data)
         )
         kinds = [CrossValidation(data, experts) for experts in EXPERTS]
         trials = [(replay(data, self.policy, each.forecast, self.rows), each) for each in kinds]
@@ -96,10 +94,10 @@ class _Search:
                 self.attempt(self.policy._replace(backups=backups))
 
     def choose_stages(self) -> None:
-        """Backward, since one group's gain drowns in the noise of a few timeouts."""
+        """Backward. A stage stays only if it clearly pays, since every hard formula buys it."""
         for stage in reversed(self.policy.stages[1:]):
             stages = tuple(other for other in self.policy.stages if other != stage)
-            self.attempt(self.policy._replace(stages=stages))
+            self.attempt(self.policy._replace(stages=stages), -MARGIN)
 
     def choose_members(self) -> dict[str, float]:
         """Backward elimination, in one pass from the solver that wins least. The backup stays."""

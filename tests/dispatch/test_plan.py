@@ -80,7 +80,7 @@ def test_a_specialist_that_does_not_give_up_keeps_a_share(shipped):
     policy, now = shipped
     now = now._replace(left=1)
     assert totals(policy, now)["cadical"] < 0.05
-    assert totals(policy._replace(specialists=("cadical",)), now)["cadical"] > 0.05
+    assert totals(policy._replace(specialists=(("cadical", 0.1),)), now)["cadical"] > 0.05
 
 
 def test_past_the_cutoff_the_backup_gets_the_larger_share(shipped):

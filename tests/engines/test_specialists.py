@@ -1,5 +1,6 @@
 """Each engine on the formulas that it is for, which no CDCL solver could finish."""
 
+from itertools import combinations
 from random import Random
 
 import pytest
@@ -11,6 +12,8 @@ from portfolio.cnf.generators import random_ksat
 from portfolio.engines import Handoff, Job, symmetry
 from portfolio.engines.counting.cardinality import AtLeast
 from portfolio.engines.counting.refutation import is_farkas_certificate
+from portfolio.engines.symmetry.automorphisms import Automorphisms
+from portfolio.engines.symmetry.fixing import Fixer
 from portfolio.solvers.config import load_solvers
 from support import as_literals, brute_force, models_of, satisfies
 
@@ -74,6 +77,31 @@ def test_walk_leaves_a_trap_by_restarting(seed):
 
 def test_lookahead_refutes_a_random_formula():
     assert solve("lookahead", random_ksat(3, 220, 1050, 1)) is False
+
+
+def test_symmetries_of_one_search_fix_a_whole_kind_of_literal():
+    fixer = Fixer(families.scrambled(families.pigeonhole(41, 40), 0).normalised(), 0, 10**7)
+    fixer.fix_all()
+    assert fixer.propagator.refuted
+
+
+def test_breaking_starts_at_an_orbit_of_literals_that_exclude_each_other():
+    # The corners of a cube take 7 colours. Near corners differ, and neighbours by two or more.
+    near = [(u, v) for u, v in combinations(range(8), 2) if (u ^ v).bit_count() < 3]
+    clauses = [range(7 * v + 1, 7 * v + 8) for v in range(8)] + [[1]]
+    clauses += [[-7 * u - c, -7 * v - c] for u, v in near for c in range(1, 8)]
+    edges = [(u, u ^ bit) for u in range(8) for bit in (1, 2, 4)]
+    clauses += [[-7 * u - c, -7 * v - c - 1] for u, v in edges for c in range(1, 7)]
+    fixer = Fixer(Formula(clauses).normalised(), 0, 0)
+    group = Automorphisms(fixer.formula, fixer.partition, 0, 10**8).group()
+    corners = {(code // 2 - 1) // 7 for code in (group.order[0], *group.orbits[0])}
+    assert corners == {1, 2, 4}
+    assert group.order[0] % 2 == 0
+
+
+def test_parity_gives_up_where_elimination_settles_little():
+    answer = SOLVERS["parity"].solve(Job(circuits.factoring(2**21 + 17)))
+    assert answer.reason == "elimination settles few variables"
 
 
 def test_a_certificate_is_checked_exactly():

@@ -7,9 +7,9 @@ from portfolio.engines import Handoff, Job, Traits
 lazy from portfolio.cnf.encodings import xor
 lazy from portfolio.engines.parity.gauss import GaussJordan
 lazy from portfolio.engines.parity.xors import Xors, sampled_share
-lazy from portfolio.search.gf2 import Echelon
+lazy from portfolio.search.gf2 import Echelon, Xor
 
-TRAITS = Traits(version=1, transforms=True)
+TRAITS = Traits(version=2, transforms=True)
 
 MAX_LITERALS = 5_000_000
 MIN_SHARE = 0.05  # of the clauses, in XORs of three or more variables
@@ -22,6 +22,8 @@ MAX_SEARCH_BITS = 100_000
 
 class Options(NamedTuple):
     search_ticks: Annotated[int, 0, 2**60] = 500_000_000
+    # Of the variables. With fewer settled, the next solver would only repeat the backup's work.
+    settled: Annotated[float, 0, 1] = 0.4
 
 
 def solve(job: Job, options: Options) -> Answer | Handoff:
@@ -51,19 +53,27 @@ def solve(job: Job, options: Options) -> Answer | Handoff:
     long = [equation for equation in derived if len(equation[0]) > SHORT]
     clauses = [clause for equation in short for clause in xor(*equation)]
     rest.extend(clauses)
-    if not long:
-        return Handoff(rest, system.complete)
 
     columns = {variable for variables, _ in long for variable in variables}
     dense = sum(len(variables) for variables, _ in long) >= DENSE * len(long)
-    if dense and len(long) * len(columns) <= MAX_SEARCH_BITS:
+    if long and dense and len(long) * len(columns) <= MAX_SEARCH_BITS:
         solver = GaussJordan(rest.normalised(), long, job.seed)
         verdict = solver.search(options.search_ticks)
         if verdict is not None:
             return satisfied_by(system.complete(solver.model())) if verdict else UNSATISFIABLE
 
+    settled = len(inner) + _trivial(derived) - _trivial(equations)
+    if settled < options.settled * formula.variables:
+        return give_up("elimination settles few variables")
+    if not long:
+        return Handoff(rest, system.complete)
     extended = formula.copy()
     extended.extend(clauses)
     if len(extended.normalised()) == len(formula):
         return give_up("elimination derives nothing new")
     return Handoff(extended.normalised(), bytes)
+
+
+def _trivial(equations: list[Xor]) -> int:
+    """How many are units or equivalences."""
+    return sum(len(variables) <= 2 for variables, _ in equations)

@@ -9,7 +9,7 @@ lazy from portfolio.engines.symmetry.breaking import breaking_clauses
 lazy from portfolio.engines.symmetry.colours import Colours
 lazy from portfolio.engines.symmetry.fixing import Fixer
 
-TRAITS = Traits(version=1, transforms=True)
+TRAITS = Traits(version=2, transforms=True)
 
 MAX_LITERALS = 2_000_000
 MIN_SHARE = 0.5  # of the literals, that refinement cannot tell from another

@@ -14,9 +14,13 @@ from cython.cimports.portfolio.cnf.clauseset import ClauseSet
 from cython.cimports.portfolio.cnf.formula import Formula
 from cython.cimports.portfolio.cnf.occurrences import Occurrences
 from cython.cimports.portfolio.engines.symmetry.partition import Partition
+from cython.cimports.portfolio.engines.symmetry.subgroup import Subgroup
 
 TRIES = cython.declare(cython.int, 3)  # paths per wanted image; none backtracks
 MAX_MISSES = cython.declare(cython.int, 8)  # wanted images not reached, per level
+EXCLUSIVE_LEVELS = cython.declare(cython.size_t, 32)  # each costs a pass over the cells
+LONG_CLAUSE = 4
+RANDOM_ELEMENTS = 3
 
 
 class Group(NamedTuple):
@@ -43,6 +47,7 @@ class Automorphisms:
     image: vector[cython.int]
     parents: vector[cython.int]  # orbits, as a union-find forest
     mapped: vector[cython.int]
+    lost: vector[cython.char]  # the literals that breaking will make false
     root: cython.size_t
     limit: int64_t
 
@@ -54,14 +59,23 @@ class Automorphisms:
         self.random = mix(seed)
         self.root = partition.splits.size()
         self.image.resize(partition.literals)
+        self.lost.resize(partition.literals)
         self.parents = range(partition.literals)
 
-    def in_one_orbit(self, codes: list[int]) -> bool:
-        """Whether symmetries were found that map the first literal to each of the others."""
+    def in_one_orbit(self, codes: list[int], found: Subgroup) -> bool:
+        """Whether symmetries were found that map the first literal to each of the others.
+
+        They join `found`. A long clause gets a few more, which then generate most of the group.
+        """
         self.follow_first_path(codes[0])
         for code in codes:
-            if self.orbit(code) != self.orbit(codes[0]) and not self.reach(0, code, False):
-                return False
+            if self.orbit(code) != self.orbit(codes[0]):
+                if not self.reach(0, code, False):
+                    return False
+                found.elements.push_back(self.image)
+        for code in codes[LONG_CLAUSE : LONG_CLAUSE + RANDOM_ELEMENTS]:
+            if found.elements.size() < RANDOM_ELEMENTS and self.reach(0, code, False):
+                found.elements.push_back(self.image)
         return True
 
     def group(self) -> Group:
@@ -103,27 +117,83 @@ class Automorphisms:
 
     @cython.cfunc
     def follow_first_path(self, first: cython.int) -> cython.int:
-        """After `first`, if there is one, always choose from the last cell that is not alone."""
+        """Start at `first`, if there is one, and else at literals that exclude their mates.
+
+        Then always choose from the last cell that is not alone.
+        """
         partition = self.partition
         partition.undo(self.root)
         self.base.clear()
         self.targets.clear()
         self.traces.clear()
         self.depths.clear()
+        if first and partition.sizes[partition.cells[first]] > 1:
+            self.extend_base(first)
+        while not first and self.base.size() < EXCLUSIVE_LEVELS and (code := self.most_exclusive()):
+            self.extend_base(code)
         place = partition.literals - 1
         while place >= 0:
-            code = first or partition.elements[place]
-            first = 0
+            code = partition.elements[place]
             if partition.sizes[partition.cells[code]] == 1:
                 place -= 1
-                continue
-            self.base.push_back(code)
-            self.targets.push_back(partition.cells[code])
-            self.depths.push_back(partition.splits.size())
-            partition.individualise(code)
-            self.traces.push_back(partition.trace)
+            else:  # The rarer phase is the one that says more.
+                self.extend_base(
+                    code ^ (self.occurrences.size(code) > self.occurrences.size(code ^ 1))
+                )
         self.leaf.assign(partition.elements.data(), partition.elements.data() + partition.literals)
         return 0
+
+    @cython.cfunc
+    def extend_base(self, code: cython.int) -> cython.int:
+        self.base.push_back(code)
+        self.targets.push_back(self.partition.cells[code])
+        self.depths.push_back(self.partition.splits.size())
+        self.partition.individualise(code)
+        self.traces.push_back(self.partition.trace)
+        return 0
+
+    @cython.cfunc
+    def most_exclusive(self) -> cython.int:
+        """A literal of the largest cell in which binary clauses allow only one to be true, or 0.
+
+        Breaking makes it true if any in its orbit is, and so makes all its mates false. Ties go to
+        the shortest clause, so that the losses add up.
+        """
+        partition = self.partition
+        best: cython.int = 0
+        best_rank: int64_t = 0
+        cell: cython.int = 0
+        while cell < partition.literals:
+            code, size = partition.elements[cell], partition.sizes[cell]
+            if size > 1 and not self.lost[code] and self.rivals_in_cell(code) == size - 1:
+                rank = (cython.cast(int64_t, size) << 32) - self.shortest_clause(code)
+                if rank > best_rank:
+                    best, best_rank = code, rank
+            cell += size
+        cell = partition.cells[best]
+        for mate in partition.elements.data()[cell : cell + partition.sizes[cell]]:
+            self.lost[mate] = mate != best
+        return best
+
+    @cython.cfunc
+    def rivals_in_cell(self, code: cython.int) -> cython.int:
+        cells = self.partition.cells.data()
+        rivals: cython.int = 0
+        for clause in self.occurrences.begin(code ^ 1)[: self.occurrences.size(code ^ 1)]:
+            if self.formula.size(clause) == 2:
+                pair = self.formula.begin(clause)
+                rivals += cells[pair[0] ^ pair[1] ^ code] == cells[code]
+        return rivals
+
+    @cython.cfunc
+    def shortest_clause(self, code: cython.int) -> cython.int:
+        shortest: cython.int = 2**30
+        for clause in self.occurrences.begin(code)[: self.occurrences.size(code)]:
+            left: cython.int = 0
+            for other in self.formula.begin(clause)[: self.formula.size(clause)]:
+                left += not self.lost[other]
+            shortest = min(shortest, left)
+        return shortest
 
     @cython.cfunc
     def reach(self, level: cython.int, code: cython.int, sparse: cython.bint) -> cython.bint:
