@@ -46,7 +46,7 @@ def give_ups(places: list[Path], root: Path | None) -> Iterator[Row]:
     with Supervisor() as supervisor:
         for source in find(places, root):
             job = Job(read(source.path).formula)
-            for name in ("parity", "counting", "symmetry"):
+            for name in ("parity", "counting", "symmetry", "simulation"):
                 run = run_alone(supervisor, solvers[name], job, 0.5)
                 if run.outcome is Outcome.GAVE_UP:
                     kissat = 0.0

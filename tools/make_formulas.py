@@ -110,6 +110,13 @@ def structure() -> Iterator[Recipe]:
     yield crafted("mutilated-chessboard-20", "", families.mutilated_chessboard, 20)
 
 
+def arithmetic() -> Iterator[Recipe]:
+    for width in (9, 12, 14):
+        yield crafted(f"miter-{width}", "", circuits.multiplier_miter, width)
+    for name, number in (("prime-41", 2**40 + 15), ("semiprime-48", 16777213 * 12582917)):
+        yield crafted(name, "", circuits.factoring, number)
+
+
 def training() -> Iterator[Recipe]:
     """The crafted groups are named as in the corpus, so that a family is held out as one."""
     random = Random(1)
@@ -159,6 +166,7 @@ def training() -> Iterator[Recipe]:
 SETS: dict[str, Callable[[], Iterator[Recipe]]] = {
     "training": training,
     "structure": structure,
+    "circuits": arithmetic,
     "walk": lambda: seeded(
         5,
         (3, 2_000, 4.15),

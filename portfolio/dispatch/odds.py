@@ -9,7 +9,7 @@ import numpy as np
 
 from portfolio.dispatch.caution import GUARDED, Caution
 from portfolio.dispatch.plan import Situation
-from portfolio.hardness.model import Array, Forecast, Hierarchy, sigmoid
+from portfolio.hardness.model import Array, Forecast, Hierarchy
 
 FIRST_TIME = 0.004
 STEPS_PER_DOUBLING = 2
@@ -42,10 +42,10 @@ class Odds:
     ) -> None:
         """`names` are the hierarchy's solvers."""
         inputs = hierarchy.inputs(features[None])[0]
-        self.satisfiable = float(sigmoid(inputs[-1]))
         self.novel = hierarchy.is_novel(inputs)
         doubt = NOVEL_DOUBT if self.novel else DOUBT
         self.expected = hierarchy.experts.forecast(inputs, doubt, caution.sharpness)
+        self.satisfiable = float(self.expected.weights @ self.expected.satisfiable)
         self.forecast = caution.applied(self.expected, cutoff)
         self.rows = {name: row for row, name in enumerate(names)}
         steps = max(int(STEPS_PER_DOUBLING * log2(cutoff / FIRST_TIME)), 0)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from threading import RLock
 from typing import Any, Self, TypeVar
 lazy import warnings
 
@@ -12,6 +13,9 @@ from portfolio.solvers import host
 
 T = TypeVar("T")
 Item = TypeVar("Item")
+
+# The default lock is a named semaphore, which the command's quick exit would leave behind.
+tqdm.set_lock(RLock())
 
 
 class Pool:

@@ -16,7 +16,7 @@ MOST_PRESOLVERS, MOST_RESUMING = 4, 6  # a slice that can resume wastes less
 LOG_WEIGHT = 0.02
 # A real solve is scored as on several machines, or a few runs near the cutoff would decide all.
 SLOWDOWNS = np.geomspace(1, 2, 9)
-MOST_SPECIALIST_SHARE = 0.7
+MOST_SPECIALIST_SHARE = 0.5
 Schedule = tuple[tuple[str, float], ...]
 
 

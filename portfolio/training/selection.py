@@ -20,7 +20,7 @@ from portfolio.training.validation import CrossValidation
 MOST_REPLAYED = 700  # formulas, for one choice
 GROUPS_TRIED = 4
 # In standard errors of the gain. A dropped solver is lost for other families too.
-MARGIN, DROPPING_MARGIN = 1.0, 2.0
+MARGIN, DROPPING_MARGIN, STAGE_MARGIN = 1.0, 2.0, 2.0
 
 
 class Trained(NamedTuple):
@@ -97,7 +97,7 @@ class _Search:
         """Backward. A stage stays only if it clearly pays, since every hard formula buys it."""
         for stage in reversed(self.policy.stages[1:]):
             stages = tuple(other for other in self.policy.stages if other != stage)
-            self.attempt(self.policy._replace(stages=stages), -MARGIN)
+            self.attempt(self.policy._replace(stages=stages), -STAGE_MARGIN)
 
     def choose_members(self) -> dict[str, float]:
         """Backward elimination, in one pass from the solver that wins least. The backup stays."""

@@ -58,6 +58,7 @@ def test_the_portfolio_beats_each_solver(trained):
     assert result["gap_closed"] > 50
     assert "Skipped" in trained.stderr
     assert "broken.cnf" in trained.stderr
+    assert "Warning" not in trained.stderr
     words = write(pigeonhole(41, 40)), "--model", "my.model", "--config", "solvers.yaml"
     assert "answered by counting" in run("solve", *words).stdout
 
