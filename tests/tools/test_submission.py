@@ -7,7 +7,13 @@ import pytest
 import yaml
 
 import make_submission
+from portfolio.solvers.config import load_solvers
+from portfolio.training import tables
+from portfolio.training.dataset import from_store
+from portfolio.training.store import Store
 from support import ROOT
+
+SHIPPED = ROOT / "solvers.yaml"
 
 
 def make(monkeypatch, *words):
@@ -30,12 +36,21 @@ def test_it_holds_the_limits_and_describes_the_real_solvers(monkeypatch):
 
 
 def test_own_engines_hand_on_to_no_other_solver():
-    shipped = yaml.safe_load((ROOT / "solvers.yaml").read_text())["solvers"]
+    shipped = yaml.safe_load(SHIPPED.read_text())["solvers"]
     entries = make_submission.own_engines(shipped).values()
     assert {e["engine"] for e in entries} == {
         e["engine"] for e in shipped.values() if "engine" in e
     }
     assert {entry["then"] for entry in entries if "then" in entry} == {"varsat"}
+
+
+def test_the_shipped_runs_suffice_to_refit_for_own_engines():
+    entries = make_submission.own_engines(yaml.safe_load(SHIPPED.read_text())["solvers"])
+    Path("own.yaml").write_text(yaml.safe_dump({"solvers": entries}))
+    with Store(Path("runs.sqlite")) as store:
+        formulas = tables.restore(store, ROOT / "models" / "runs")
+        data = from_store(store, formulas, list(load_solvers("own.yaml").values()), 10)
+    assert data.solved.any(axis=0).all()
 
 
 def test_a_folder_with_files_is_left_alone(monkeypatch):
