@@ -17,7 +17,6 @@ DOUBT, NOVEL_DOUBT = 0.05, 0.2
 SURPRISE = 0.02  # the least likelihood of anything that one solver does
 BACKUP_FAVOUR = 4  # how much better another solver must look, since forecasts err
 LARGE_WIN = 1.0  # in decades
-LEAST_SHARE = 0.002
 
 
 class Estimate(NamedTuple):
@@ -74,7 +73,7 @@ class Odds:
 
     def advantages(self, rivals: Sequence[str], backup: str, now: Situation) -> dict[str, float]:
         """Each rival's chance of being the fastest by far, among the cases that are hard."""
-        shares = dict.fromkeys(rivals, LEAST_SHARE)
+        shares = dict.fromkeys(rivals, 0.0)
         known = [name for name in rivals if name in self.rows]
         if known and backup in self.rows:
             location = np.where(self.forecast.quits > 0.5, inf, self.forecast.location)

@@ -28,6 +28,7 @@ FEATURE_PATIENCE = 0.5  # a stage that overruns this and twice its share is susp
 BACKUP_SHARE, NOVEL_BACKUP_SHARE, BLIND_BACKUP_SHARE = 0.05, 0.7, 0.7
 STRANGERS_SHARE = 0.2
 MOST_PROMISED = 0.6  # to specialists and strangers together
+BLIND_FAVOUR, MOST_EARNED, LEAST_SHARE = 1.5, 0.85, 0.002  # past the training cutoff
 
 
 class Slice(NamedTuple):
@@ -129,9 +130,9 @@ def _promised_shares(policy: Policy, now: Situation, rivals: Sequence[str]) -> d
         if name in rivals and name not in now.unproving
     }
     strangers = [name for name in policy.strangers if name in rivals]
-    return _at_most(
-        MOST_PROMISED, shares | {s: STRANGERS_SHARE / len(strangers) for s in strangers}
-    )
+    shares |= {name: STRANGERS_SHARE / len(strangers) for name in strangers}
+    scale = min(1, MOST_PROMISED / sum(shares.values(), 1e-9))
+    return {name: scale * share for name, share in shares.items()}
 
 
 def _blind_shares(
@@ -139,17 +140,19 @@ def _blind_shares(
 ) -> dict[str, float]:
     """With no prediction for runs this long, a solver earns time by its chance of a large win."""
     rivals = [name for name in live if name != backup]
-    chances = dict.fromkeys(rivals, 1.0)
+    chances, room = dict.fromkeys(rivals, 1.0), 1 - BLIND_BACKUP_SHARE
     if now.odds is not None and backup:
         chances = now.odds.advantages(rivals, backup, now)
-    earned = _at_most((1 - BLIND_BACKUP_SHARE) * (1 - sum(promised.values())), chances)
-    shares = {name: max(share, promised.get(name, 0)) for name, share in earned.items()}
-    return shares | {backup: 1 - sum(shares.values())} if backup else shares
-
-
-def _at_most(total: float, shares: Mapping[str, float]) -> dict[str, float]:
-    scale = min(1, total / sum(shares.values(), 1e-9))
-    return {name: scale * share for name, share in shares.items()}
+        # The odds are squared: a long shot gets next to nothing, and a likely win nearly all.
+        theirs = sum(chances.values()) ** 2
+        ours = (BLIND_FAVOUR * (1 - sum(chances.values()))) ** 2
+        room = min(theirs / (theirs + ours), MOST_EARNED)
+    scale = room * (1 - sum(promised.values())) / sum(chances.values(), 1e-9)
+    shares = {
+        name: max(scale * chance, promised.get(name, LEAST_SHARE))
+        for name, chance in chances.items()
+    }
+    return shares | {backup: max(1 - sum(shares.values()), LEAST_SHARE)} if backup else shares
 
 
 def _by_share(shares: Mapping[str, float], now: Situation) -> list[Slice]:

@@ -1,5 +1,6 @@
 from collections import Counter
 from math import inf
+from types import SimpleNamespace
 
 import pytest
 
@@ -83,12 +84,20 @@ def test_a_specialist_that_does_not_give_up_keeps_a_share(shipped):
     assert totals(policy._replace(specialists=(("cadical", 0.1),)), now)["cadical"] > 0.05
 
 
-def test_past_the_cutoff_the_backup_gets_the_larger_share(shipped):
+def test_past_the_cutoff_a_likely_large_win_gets_most_of_the_time(shipped):
     policy, now = shipped
     spent = totals(policy, now._replace(left=5000))
     assert spent.total() == pytest.approx(5000)
-    assert spent[policy.backups[0]] > 2000
-    assert spent["walk"] > 10
+    assert spent["walk"] + spent["survey"] > 2500
+    assert spent[policy.backups[0]] > 200
+
+
+@pytest.mark.parametrize(("chance", "least"), [(0, 0.99), (0.1, 0.95), (0.5, 0.1)])
+def test_past_the_cutoff_long_shots_leave_the_time_to_the_backup(chance, least):
+    odds = SimpleNamespace(advantages=lambda rivals, *_: dict.fromkeys(rivals, chance))
+    spent = totals(POLICY, Situation(0, {"cdcl": 10}, left=5000, odds=odds))
+    assert spent["cdcl"] > least * 5000
+    assert spent["walk"] > 5
 
 
 def test_the_default_memory_respects_the_container(tmp_path):
